@@ -1,0 +1,1 @@
+"""The job: reads episodes, has a model write facts, checks them and stores them."""

@@ -1,0 +1,1 @@
+"""The command line. Command modules parse, call and print."""

@@ -1,0 +1,35 @@
+"""Failures that the command line shows as one line, each with its exit status."""
+
+
+class ConsolidateError(Exception):
+    """A failure whose message names the cause and the remedy."""
+
+    exit_status = 1
+
+
+class UsageError(ConsolidateError):
+    """Wrong usage or settings."""
+
+    exit_status = 2
+
+
+class LockedError(ConsolidateError):
+    """Another run holds the lock."""
+
+    exit_status = 75
+
+
+class ModelError(ConsolidateError):
+    """A model call gave no usable answer."""
+
+
+class ServerError(ModelError):
+    """The server or the model is not there, so further calls are pointless."""
+
+
+class ReplyError(ModelError):
+    """One reply was cut off, empty or malformed. The next may be fine."""
+
+
+class PromptTooLongError(ReplyError):
+    """The prompt does not fit the model's context."""

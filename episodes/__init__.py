@@ -1,0 +1,1 @@
+"""Turns log files into episodes. Knows no model and no database."""

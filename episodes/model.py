@@ -1,0 +1,61 @@
+"""What every reader produces."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
+from pathlib import Path
+from typing import Literal
+
+Role = Literal["note", "user", "assistant", "tool"]
+
+
+class EpisodeError(Exception):
+    """A file cannot be read. The message names the file, the cause and the remedy."""
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    """`key` tells two projects with one name apart: `path:/src/kiln`, or `name:kiln` when only a name is known."""
+
+    key: str
+    name: str
+
+    @classmethod
+    def named(cls, name: str) -> "Project":
+        return cls(f"name:{name.casefold()}", name)
+
+
+UNKNOWN = Project.named("unknown")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of an episode: never blank, with no line break, and with secrets already masked."""
+
+    n: int
+    role: Role
+    text: str
+    time: datetime  # aware, in the user's time zone
+    project: Project
+    # Survives the file growing, being edited elsewhere or being replayed in another file.
+    # The store remembers keys, and that is how a line is read only once.
+    key: str
+    # Numbers of the lines that this one cannot be understood without: headings, a parent bullet, a table's header.
+    parents: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    source: Path
+    format: str
+    lines: Sequence[Line]
+    # What a person should hear about: bad lines that were skipped, or content that gave no lines.
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    timezone: tzinfo = UTC
+    encoding: str = "utf-8"  # for files without a byte order mark
+    date_order: Literal["dmy", "mdy"] | None = None
+    projects: Mapping[str, Sequence[str]] = field(default_factory=dict)  # known names, each with its aliases

@@ -1,0 +1,1 @@
+"""Probes that really run things, and their runner."""

@@ -1,0 +1,1 @@
+"""Tables, migrations and queries. Knows no model and no log format."""

@@ -1,0 +1,72 @@
+"""What a tool call did, and who is speaking in its result."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from episodes.claude.prompts import text_blocks, without_reminders
+from episodes.jsonl import Record, mapping, string
+from episodes.model import Role
+
+_TARGETS = ("pattern", "file_path", "notebook_path", "path", "url", "query", "skill")
+_SUBAGENTS = ("Task", "Agent")
+_BOOKKEEPING = ("TodoWrite", "ToolSearch")
+_READS_OUTSIDE_TEXT = ("Read", "Grep", "WebFetch", "WebSearch")
+_REFUSAL = re.compile(r"The user (?:doesn't|does not) want|Permission (?:for|to) [^\n]{0,200}denied")
+_REASON = "the user said:"
+_ANSWER = re.compile(
+    r'(?:: |, )"([^\n]{0,1000}?)"="(.{0,10000}?)"(?=, "|\. You can now| user notes| selected|\.?\Z)', re.S
+)
+_MAX_ANSWERS_CHARS = 20_000
+_LINE_NUMBER = re.compile(r"\n *+\d++→")
+_READ_LINE_NUMBER = re.compile(r"\n *+\d++[→\t]")
+
+
+class Part(NamedTuple):
+    role: Role
+    text: str
+    capped: bool = False
+
+
+def describe_call(block: Record) -> str:
+    arguments = mapping(block.get("input"))
+    targets = [string(arguments.get(name)) for name in _TARGETS]
+    return string(arguments.get("command")).strip() or " ".join([string(block.get("name")), *targets])
+
+
+def result_parts(block: Record, tool: str) -> Iterator[Part]:
+    """`tool` is the name of the tool that was called, or empty if the call is not in the file."""
+    text = without_reminders("\n".join(text_blocks(block.get("content")))).strip()
+    if text.startswith("<persisted-output>") or tool in _BOOKKEEPING:
+        return
+    # A file or a web page can say anything, so a person's words count only where Claude Code itself puts them.
+    if _REFUSAL.match(text) and block.get("is_error", tool not in _READS_OUTSIDE_TEXT):
+        yield from _refusal(text)
+    elif text.startswith("User has answered") and tool in ("AskUserQuestion", ""):
+        yield from _answers(text)
+    elif text.startswith("User has approved") and tool in ("ExitPlanMode", ""):
+        yield Part("assistant", text.partition("## Approved Plan")[2].partition("\n")[2])
+    elif tool in _SUBAGENTS:
+        yield Part("assistant", text, capped=True)  # another model's report proves no more than this one's word
+    else:
+        yield Part("tool", _without_line_numbers(text, tool), capped=True)
+
+
+def _refusal(text: str) -> Iterator[Part]:
+    notice, _, reason = text.partition(_REASON)
+    yield Part("tool", notice.partition(". ")[0], capped=True)  # or the call would look as if it had run
+    yield Part("user", reason.partition("\n\nNote: The user's next message")[0])
+
+
+def _answers(text: str) -> Iterator[Part]:
+    pairs = _ANSWER.findall(text[:_MAX_ANSWERS_CHARS])
+    for question, answer in pairs:
+        yield Part("assistant", question)
+        yield Part("user", answer)
+    if not pairs:
+        yield Part("user", text.partition(":")[2].partition("You can now continue")[0])
+
+
+def _without_line_numbers(text: str, tool: str) -> str:
+    """A listing's line numbers would be evidence for any small number."""
+    return (_READ_LINE_NUMBER if tool in ("Read", "Edit") else _LINE_NUMBER).sub("\n", f"\n{text}")

@@ -1,0 +1,23 @@
+"""Line keys: how a later run knows a line that was already read."""
+
+from collections import Counter
+from hashlib import blake2b
+from pathlib import Path
+
+
+def digest(*parts: object) -> str:
+    data = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
+    return blake2b(data, digest_size=10).hexdigest()
+
+
+class ContentKeys:
+    """For lines that have no id: the file, what the line says, and how often the file has said that before."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = str(path.resolve())
+        self._seen: Counter[str] = Counter()
+
+    def next(self, *content: object) -> str:
+        said = digest(self._file, *content)
+        self._seen[said] += 1
+        return digest(said, self._seen[said])

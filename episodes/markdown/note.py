@@ -1,0 +1,64 @@
+"""A note's text, ready to be turned into lines, and the step that does so."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from episodes.keys import ContentKeys
+from episodes.markdown.front_matter import find_front_matter
+from episodes.markdown.outline import Node
+from episodes.markdown.timeline import note_times
+from episodes.markdown.topics import note_projects
+from episodes.model import Line, ReadOptions, Role
+from episodes.secrets import has_unclosed_private, redact
+from episodes.text import clean, read_text
+
+_DERIVED_MARK = re.compile(r"<!-- *openclaw:dreaming:\w+:(start|end) *-->")
+_DERIVED_HEADING = re.compile(r"#+ +(?:Light|REM) Sleep\s*")
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    path: Path
+    fields: Mapping[str, str]  # of the front matter
+    numbered: Sequence[tuple[int, str]]  # masked; what is not to be read is blank
+    warnings: Sequence[str]
+
+    @classmethod
+    def load(cls, path: Path, options: ReadOptions) -> "Note":
+        text = clean(read_text(path, options.encoding))
+        warnings = []
+        if has_unclosed_private(text):
+            warnings.append(f"{path}: a <private> tag is never closed, so nothing after it was read.")
+        lines = redact(text).split("\n")
+        front_matter = find_front_matter(lines)
+        hidden = {*front_matter.lines, *_derived(lines)}
+        numbered = [(index + 1, "" if index in hidden else line) for index, line in enumerate(lines)]
+        return cls(path, front_matter.fields, numbered, warnings)
+
+    def lines(self, nodes: Sequence[Node], roles: Mapping[int, Role], options: ReadOptions) -> list[Line]:
+        """Give each node its time, project and key. One that has no entry in `roles` is a `note`."""
+        times = note_times(nodes, self.path, self.fields, options)
+        projects = note_projects(nodes, self.fields, options)
+        keys = ContentKeys(self.path)
+        return [
+            Line(node.n, roles.get(node.n, "note"), node.text, time, project, keys.next(node.text), node.parents)
+            for node, time, project in zip(nodes, times, projects, strict=True)
+        ]
+
+
+def _derived(lines: Sequence[str]) -> set[int]:
+    """Blocks that an agent derives from other notes and rewrites in place, with the headings above them."""
+    hidden: set[int] = set()
+    inside = False
+    above = 0
+    for index, line in enumerate(lines):
+        marks = _DERIVED_MARK.findall(line)
+        if "start" in marks and _DERIVED_HEADING.fullmatch(lines[above]):
+            hidden.add(above)
+        if marks or inside:
+            hidden.add(index)
+        inside = marks[-1] == "start" if marks else inside
+        above = index if line.strip() else above
+    return hidden

@@ -1,0 +1,133 @@
+"""Which line belongs under which.
+
+Logs are loose Markdown, with cut-off fences and irregular levels, and citations need the file's own lines.
+So this goes line by line and builds no tree.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["heading", "item", "row", "text", "code", "rule"]
+
+_FENCE = re.compile(r"`{3,}+(?![^`]*+`)|~{3,}+")
+_HEADING = re.compile(r"(#{1,6})\s")
+_ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s")
+_RULE = re.compile(r"(?:[-*_=] *+){3,}+")
+_ENTRY = re.compile(r"\*\*|\[\[|[\w#/-]{1,40}:\s|[\[~]?\d\d?:\d\d|\[?\d{4}-\d\d-")
+_MAX_DEPTH = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    n: int
+    text: str  # without its indent
+    kind: Kind
+    parents: tuple[int, ...]  # outermost first
+    block: int  # the first line of its bullet, row, paragraph or fence
+
+
+class Fence:
+    """Follows code fences from line to line."""
+
+    def __init__(self) -> None:
+        self.marker = ""
+
+    def holds(self, text: str) -> bool:
+        """Take the next stripped line, and tell whether it is code. The fence's own lines are."""
+        if self.marker:
+            if text.startswith(self.marker) and not text.strip(self.marker[0]):
+                self.marker = ""
+            return True
+        opening = _FENCE.match(text)
+        self.marker = opening[0] if opening else ""
+        return bool(opening)
+
+
+def outline(lines: Iterable[tuple[int, str]]) -> Iterator[Node]:
+    """A node for each non-blank line of the numbered `lines`."""
+    numbered = list(lines)
+    state = _Outline()
+    for (n, raw), (_, following) in zip(numbered, [*numbered[1:], (0, "")], strict=False):
+        if raw.strip():
+            yield state.add(n, raw, underlined=following.startswith("===") and not following.rstrip().strip("="))
+        else:
+            state.end_block()
+
+
+class _Outline:
+    def __init__(self) -> None:
+        self._fence = Fence()
+        self._headings: list[tuple[int, int]] = []  # level, line
+        self._items: list[tuple[int, int]] = []  # indent, line
+        self._lead_in: tuple[int, ...] = ()  # a line such as "Rejected:" that a list, table or fence completes
+        self._first: Node | None = None  # of the open paragraph, bullet, table or fence
+
+    def end_block(self) -> None:
+        if not self._fence.marker:
+            self._first = None
+
+    def add(self, n: int, raw: str, *, underlined: bool) -> Node:
+        text = raw.strip()
+        indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))
+        in_fence = bool(self._fence.marker)
+        if self._fence.holds(text):
+            return self._continue(n, text, "code") if in_fence else self._open(n, text, "code", indent)
+        if _RULE.fullmatch(text):
+            self._first, self._lead_in, self._items = None, (), []
+            return Node(n, text, "rule", self._context(), n)
+        if (heading := _HEADING.match(text)) and indent < 4:
+            return self._heading(n, text, len(heading[1]))
+        if underlined and not self._first:
+            return self._heading(n, text, 1)
+        return self._prose(n, text, indent)
+
+    def _prose(self, n: int, text: str, indent: int) -> Node:
+        open_kind = self._first.kind if self._first else None
+        if _ITEM.match(text):
+            node = self._open(n, text, "item", indent)
+            self._items = [*self._items[:_MAX_DEPTH], (indent, n)]
+            return node
+        if text.startswith("|"):
+            return self._continue(n, text, "row") if open_kind == "row" else self._open(n, text, "row", indent)
+        if self._first and _is_wrapped(self._first, text, indent):
+            return self._continue(n, text, "text")
+        if not indent:
+            self._lead_in = ()
+        node = self._open(n, text, "text", indent)
+        if not self._items and _is_lead_in(text):
+            self._lead_in = (n,)
+        return node
+
+    def _heading(self, n: int, text: str, level: int) -> Node:
+        self._headings = [heading for heading in self._headings if heading[0] < level]
+        self._first, self._lead_in, self._items = None, (), []
+        node = Node(n, text, "heading", self._context(), n)
+        self._headings.append((level, n))
+        return node
+
+    def _open(self, n: int, text: str, kind: Kind, indent: int) -> Node:
+        self._items = [item for item in self._items if item[0] < indent]
+        self._first = Node(n, text, kind, self._context(), n)
+        return self._first
+
+    def _continue(self, n: int, text: str, kind: Kind) -> Node:
+        first = self._first or Node(n, text, kind, (), n)
+        parents = first.parents if kind == "code" else (*first.parents, first.n)
+        return Node(n, text, kind, parents, n if kind == "row" else first.n)
+
+    def _context(self) -> tuple[int, ...]:
+        return (*(n for _, n in self._headings), *self._lead_in, *(n for _, n in self._items))
+
+
+def _is_lead_in(text: str) -> bool:
+    return text.rstrip("*_ ").endswith((":", "：")) or (text.startswith("**") and text.find("**", 2) == len(text) - 2)
+
+
+def _is_wrapped(first: Node, text: str, indent: int) -> bool:
+    """Whether a line goes on from the one above. Plain logs put one entry on each line, with no blank between."""
+    if first.kind not in ("text", "item"):
+        return False
+    starts_entry = _is_lead_in(text) or _ENTRY.match(text)
+    return bool(indent) or not starts_entry

@@ -1,0 +1,65 @@
+"""Our own format, for any program to append to: one object a line, with `text`, and `role`, `time`, `project`."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import get_args
+
+from episodes.dates import date_in_name, modified, moment, parse_timestamp
+from episodes.jsonl import Record, Records
+from episodes.keys import ContentKeys
+from episodes.model import Line, ReadOptions, Role
+from episodes.projects import ProjectNames
+from episodes.sample import Sample
+from episodes.secrets import redact
+from episodes.transcript import message_nodes
+
+FORMAT = "jsonl"
+
+
+def recognises(sample: Sample) -> bool:
+    return any(isinstance(record.get("text"), str) and "content" not in record for record in sample.records)
+
+
+def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
+    records = Records(path, options.encoding)
+    keys = ContentKeys(path)
+    resolve = cache(ProjectNames(options.projects).resolve)
+    lines: list[Line] = []
+    for number, record, time in _valid(records, path, options):
+        role: Role = record.get("role") or "note"
+        project = resolve(redact(record.get("project") or ""))
+        # A record of several lines pushes the numbers after it up, until the file's own catch up again.
+        first = max(number, lines[-1].n + 1) if lines else number
+        for node in message_nodes(record["text"], first, capped=role == "tool"):
+            key = keys.next(role, record.get("time"), node.text)
+            lines.append(Line(node.n, role, node.text, time, project, key, node.parents))
+    return lines, records.warnings()
+
+
+def _valid(records: Records, path: Path, options: ReadOptions) -> Iterator[tuple[int, Record, datetime]]:
+    file_time = cache(lambda: _file_time(path, options))
+    for number, record in records:
+        time = file_time() if record.get("time") is None else parse_timestamp(record["time"], options.timezone)
+        if problem := _problem(record):
+            records.skip(number, problem)
+        elif time is None:
+            records.skip(number, "`time` must be ISO 8601 (2026-03-02T09:00:00Z) or seconds since 1970")
+        else:
+            yield number, record, time
+
+
+def _problem(record: Record) -> str | None:
+    if not isinstance(record.get("text"), str):
+        return "`text` must be a string"
+    if record.get("role") not in (None, *get_args(Role)):
+        return f"`role` must be one of {', '.join(get_args(Role))}"
+    if not isinstance(record.get("project"), str | None):
+        return "`project` must be a name or a folder's path"
+    return None
+
+
+def _file_time(path: Path, options: ReadOptions) -> datetime:
+    day = date_in_name(path, options)
+    return moment(day, None, options.timezone) if day else modified(path, options.timezone)

@@ -1,0 +1,82 @@
+"""A chat that an agent saved among its daily notes: `# Session: <time>`, then `user:` and `assistant:` turns."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from episodes.markdown.note import Note
+from episodes.markdown.outline import Fence, outline
+from episodes.model import Line, ReadOptions, Role
+from episodes.sample import Sample
+
+FORMAT = "session-dump"
+
+Numbered = list[tuple[int, str]]
+
+_TITLE = re.compile(r"\s*# Session: ")
+_TURN = re.compile(r"^(user|assistant):(?: |\r?$)", re.MULTILINE)
+_HEADER_NOISE = re.compile(r"- \*\*(?:Session Key|Session ID|Source)\*\*|## Conversation Summary")
+_NOISE = ("NO_REPLY", "HEARTBEAT_OK")
+
+# What programs put in the user's turn. After a notice, the rest of its message is the program's too.
+_NOTICE = re.compile(
+    r"(?:\[[^\]]{0,80}\] )?(?:\[System Message\]|\[cron:|Read HEARTBEAT\.md|A new session was started"
+    r"|Pre-compaction memory flush|A scheduled reminder has been triggered)"
+)
+_EVENT = re.compile(r"System(?: \(untrusted\))?: ")
+_ENVELOPE = re.compile(r"\[Queued [^\]]*\]\Z|Queued #\d+|Current time: |\[message_id: |---\Z")
+_METADATA = re.compile(r".{0,80}\(untrusted[^)]{0,40}\):")
+
+
+def recognises(sample: Sample) -> bool:
+    return bool(_TITLE.match(sample.text) and ("**Session " in sample.text or _TURN.search(sample.text)))
+
+
+def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
+    note = Note.load(path, options)
+    nodes = []
+    roles: dict[int, Role] = {}
+    for role, turn in _turns(note.numbered):
+        for node in outline(_spoken(role, turn)):
+            nodes.append(node)
+            roles[node.n] = role
+    lines = note.lines(nodes, roles, options)
+    # Turns carry no time, and a time that a reply mentions is not when it was said. The title has the session's.
+    timed = [replace(line, time=lines[0].time) for line in lines]
+    return (timed if len(lines) > 1 else []), list(note.warnings)
+
+
+def _turns(numbered: Sequence[tuple[int, str]]) -> Iterator[tuple[Role, Numbered]]:
+    role: Role = "note"
+    turn: Numbered = []
+    fence = Fence()
+    for n, text in numbered:
+        # `user: root` in a code block is no turn. A fence that was cut off still ends with the next reply.
+        if (start := _TURN.match(text)) and not (fence.marker and start[1] == "user"):
+            yield role, turn
+            role, turn, fence = "user" if start[1] == "user" else "assistant", [], Fence()
+            text = text[start.end() :]
+        fence.holds(text.strip())
+        turn.append((n, text))
+    yield role, turn
+
+
+def _spoken(role: Role, turn: Numbered) -> Numbered:
+    if role == "note":
+        return [(n, text) for n, text in turn if not _HEADER_NOISE.match(text)]
+    lines = _typed_by_person(turn) if role == "user" else turn
+    return [(n, text) for n, text in lines if text.strip() not in _NOISE]
+
+
+def _typed_by_person(turn: Numbered) -> Iterator[tuple[int, str]]:
+    fence = Fence()
+    in_notice = in_event = in_metadata = False
+    for n, raw in turn:
+        text = raw.strip()
+        is_code = fence.holds(text)
+        in_metadata = bool(_METADATA.fullmatch(text)) or (in_metadata and is_code)
+        in_notice = bool(_NOTICE.match(text)) or (in_notice and not text.startswith("Queued #"))
+        in_event = bool(_EVENT.match(text)) or (in_event and bool(text))
+        if not (in_metadata or in_notice or in_event or (_ENVELOPE.match(text) and not is_code)):
+            yield n, raw

@@ -1,0 +1,34 @@
+"""The start of a file: what readers look at to tell whether it is theirs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from episodes.jsonl import Record, Records, decoded_chunks
+
+_RECORDS = 20
+_JSON_START = re.compile(r'[\s\ufeff]*+(?:\[\s*+)?\{\s*+(?:["}]|\Z)|\s*+\[\s*+\]\s*+\Z')
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    text: str
+    is_json: bool
+    records: Sequence[Record]  # none unless the file is JSON Lines
+
+    @classmethod
+    def of(cls, path: Path, encoding: str) -> "Sample":
+        text = next(decoded_chunks(path, encoding), "")
+        if not _is_json(text):
+            return cls(text, is_json=False, records=())
+        return cls(text, is_json=True, records=[record for _, record in islice(Records(path, encoding), _RECORDS)])
+
+
+def _is_json(text: str) -> bool:
+    """A note may quote some JSON, and a log may have lost the start of its first line."""
+    if _JSON_START.match(text):
+        return True
+    first, *rest = [line for line in text.split("\n") if line.strip()] or [""]
+    return bool(rest) and not first.startswith("#") and all(line.startswith('{"') for line in rest[:_RECORDS])

@@ -5,6 +5,6 @@ MAX_JSONL_BYTES = 2_000_000_000
 MAX_RECORD_CHARS = 32_000_000
 
 # A tool's output is evidence, not prose: its start says what ran and its end says how that went.
-TOOL_HEAD_CHARS = 500
-TOOL_TAIL_CHARS = 300
+TOOL_HEAD_CHARS = 400
+TOOL_TAIL_CHARS = 200
 TOOL_CALL_CHARS = 200

@@ -28,10 +28,10 @@ def read_episode(path: Path, options: ReadOptions) -> Episode:
 
 
 def _warn_if_nothing_read(episode: Episode) -> Episode:
-    if episode.lines:
+    if episode.lines or episode.warnings:
         return episode
     warning = f"{episode.source}: has content, but gave no lines when read as {episode.format}."
-    return replace(episode, warnings=(*episode.warnings, warning))
+    return replace(episode, warnings=(warning,))
 
 
 def _is_half_written(sample: Sample) -> bool:

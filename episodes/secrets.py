@@ -72,18 +72,18 @@ _SEPARATOR = re.compile(
     r"(?:_base)?(?:\\?[\"'`]|\*\*)?(?:[ \t]{0,40}+(?P<sign>:=|=>|=(?!=)|:(?!:))(?:\*\*(?= ))?[ \t]{0,40}+"
     r"| (?:is now|is|was|(?:is |was )?(?:set|changed|reset) to):? |(?P<space> ))"
 )
-_VALUE = re.compile(r"\\?([\"'`])(?P<quoted>(?:(?!\\?\1)(?:\\.|[^\n])){0,2000}+)\\?\1|[\"'`]?(?P<bare>[^\s\"'`]++)")
-_NEXT_FIELD = re.compile(r"[&;,][\w-]{1,40}=")
+_VALUE = re.compile(
+    r"\\?([\"'`])(?P<quoted>(?:(?!\\?\1)(?:\\.|[^\n])){0,2000}+)\\?\1"
+    r"|[\"'`]?(?P<bare>(?:(?![&;,][\w-]{1,40}=)[^\s\"'`])++)"  # ends at the next field of a query string
+)
 _END_OF_LINE = re.compile(r"[ \t]{0,80}+(?:\n|\Z)")
 _PLACEHOLDER = re.compile(
     r"\$[{(]|\$[A-Za-z_]\w*\Z|%\w+%|%[s(]|[<{\[(|]|\*+\Z|x{3,}\Z|\.\.\.|…|(?i:your[_-])|os\.|process\.env|env[.:\[]"
     r"|(?i:true|false|none|null|nil|undefined|yes|no|str|string|bytes|int|bool|required|optional|redacted)\Z"
 )
-# A call, an attribute, a constant's name, a path or a version: says where the secret is, not what it is.
-_REFERENCE = re.compile(
-    r"[A-Za-z_][\w.]*+[(\[]|[A-Za-z_]++(?:\.[A-Za-z_]++)+\Z|[A-Z]++(?:_[A-Z0-9]++)+\Z"
-    r"|(?:~|\.{0,2})/[a-z_.-]++(?:/|\Z)|https?://|v?\d++(?:\.\d++)+\Z"
-)
+# These say where the secret is, not what it is: a constant's name, a path, a URL or a version; a call or an attribute.
+_REFERENCE = re.compile(r"[A-Z]++(?:_[A-Z0-9]++)+\Z|(?:~|\.{0,2})/[a-z_.-]++(?:/|\Z)|https?://|v?\d++(?:\.\d++)+\Z")
+_EXPRESSION = re.compile(r"[A-Za-z_][\w.]*+[(\[]|[A-Za-z_]++(?:\.[A-Za-z_]++)+\Z")
 
 
 def redact(text: str) -> str:
@@ -177,18 +177,13 @@ def _value_at(text: str, position: int) -> tuple[int, int, bool]:
         return position, position, False
     if value["quoted"] is not None:
         return *value.span("quoted"), True
-    bare = value["bare"]
-    if next_field := _NEXT_FIELD.search(bare):
-        bare = bare[: next_field.start()]
-    return value.start("bare"), value.start("bare") + len(bare.rstrip(".,;:)]}\\")), False
+    return value.start("bare"), value.start("bare") + len(value["bare"].rstrip(".,;:)]}\\")), False
 
 
 def _is_secret(value: str, label: str, *, literal: bool, quoted: bool) -> bool:
-    if (
-        not value
-        or _PLACEHOLDER.match(value)
-        or (_REFERENCE.match(value) and not (quoted and literal and "(" in value))
-    ):
+    if not value or _PLACEHOLDER.match(value) or _REFERENCE.match(value):
+        return False
+    if _EXPRESSION.match(value) and not (quoted and literal):
         return False
     has_digit = any(character.isdigit() for character in value)
     if label in ("password", "passwd", "passphrase"):

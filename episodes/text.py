@@ -35,7 +35,8 @@ def shorten(text: str, head: int, tail: int = 0) -> str:
         return text
     start = _whole_words(text[: head + 1])
     end = _whole_words(text[: -tail - 2 : -1])[::-1]
-    return f"{start} {ELLIPSIS} {end}".strip()
+    # On separate lines, or the two halves would read as one statement.
+    return f"{start} {ELLIPSIS}\n{ELLIPSIS} {end}".strip() if end else f"{start} {ELLIPSIS}".strip()
 
 
 def _whole_words(text: str) -> str:

@@ -7,6 +7,7 @@ if the settings list it, or if the note says outright that it is a project.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from episodes.dates import without_dates
 from episodes.markdown.outline import Node
@@ -46,10 +47,12 @@ def note_projects(nodes: Sequence[Node], fields: Mapping[str, str], options: Rea
     projects: dict[int, Project] = {}
     default = names.resolve(_name_in_title(nodes))
     headers = {node.n for node in nodes if node.kind == "row"}
-    for node in nodes:
+    for above, node in pairwise([*nodes[:1], *nodes]):
         inherited = next((projects[n] for n in reversed(node.parents) if n not in headers), default)
         if node.block != node.n:
-            projects[node.n] = projects[node.block]
+            # Within a paragraph, only a new sentence that leads with a name changes the subject.
+            starts_sentence = node.kind == "text" and above.text.endswith((".", "!", "?", "。"))
+            projects[node.n] = (names.leading(node.text) if starts_sentence else None) or projects[above.n]
         elif node.kind == "code":
             projects[node.n] = inherited
         else:

@@ -1,0 +1,98 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from episodes.secrets import mask, redact
+from tests.episodes.files import quick
+
+# Put together here, so that no scanner takes this file for a leak.
+BODY = "Zq7Lm2Xw9Rt4Vb8Nc3Kd6Hf1Js5Pg0YaUe2Q"
+PREFIXES = ["sk-", "sk-ant-api03-", "sk_live_", "ghp_", "github_pat_", "glpat-", "xoxb-", "AIza", "hf_", "npm_"]
+KEYS = [*(prefix + BODY for prefix in PREFIXES), "AKIA" + BODY[:16].upper(), f"eyJ{BODY}.eyJ{BODY}.{BODY}"]
+BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        *(("use %s now", key) for key in KEYS),
+        ("postgres://app:%s@db.example.org:5432/kiln", "p@ss-w0rd"),
+        ("redis://:%s@192.0.2.4", "swordfish"),
+        ("DB_PASSWORD=%s", "swordfish"),
+        ("PGPASSWORD=%s psql", "123456"),
+        ("DB_PASS=%s", "swordfish"),
+        ("password: %s", "swordfish"),
+        ("- **Password**: %s", "hunter22"),
+        ("- **Password:** `%s`", "swordfish"),
+        ('{"password": "%s", "port": 5432}', "two words"),
+        ('{\\"apiKey\\": \\"%s\\"}', BODY),
+        ("password = '%s'", "blue.horse"),
+        ("the password is %s.", "hunter22"),
+        ("login --password %s --port 22", "hunter22"),
+        ("Server=db;Pwd=%s;Port=1433", "swordfish"),
+        ("https://example.org/?token=%s&page=2", BODY),
+        ("AWS_SECRET_ACCESS_KEY = %s", f"{BODY}/+aB"),
+        ("Authorization: Bearer %s", BODY),
+        ("curl -s -u ana:%s example.org", "swordfish"),
+        ("İİİ api_key=%s", BODY),
+    ],
+)
+def test_masks_the_secret_and_nothing_else(template: str, secret: str) -> None:
+    assert mask(template % secret) == template % "[secret]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "id 123e4567-e89b-12d3-a456-426614174000, v1.4.2, 192.0.2.12:8410",
+        "max_tokens=4096, max_token=4096, token: 12,000",
+        "password=$DB_PASSWORD API_KEY=${KEY} token: ${{ secrets.TOKEN }}",
+        'api_key = os.environ["API_KEY"]',
+        "password = read_password(path)",
+        "password=password",
+        "password: str",
+        "postgres://app:${PASSWORD}@db/kiln",
+        "ssh://git@example.org:22/kiln and http://localhost:8080/@ana",
+        "The password is rotated monthly. Password: rotated by Ana",
+        "secret: /run/secrets/kiln PWD=/src/kiln",
+        "cache key: 9fceb02d0ae598e9",
+        "task-runner-with-a-long-name-v2",
+        "Wrap it in `<private>` tags.",
+    ],
+)
+def test_leaves_what_facts_are_made_of(text: str) -> None:
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize("end", [END, BODY])
+def test_masks_a_private_key_whole_or_cut_off(end: str) -> None:
+    assert mask(f"key:\n{BEGIN}\n{BODY}\n{end}\nport 22") == "key:\n[secret]\n\n\nport 22"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a <private>b\nc</private> d", "a \n d"),
+        ("a<PRIVATE>b<private>c</private>d</PRIVATE>e", "ae"),
+        ("a<private>b\nc", "a\n"),
+    ],
+)
+def test_removes_private_spans(text: str, expected: str) -> None:
+    assert mask(text) == expected
+
+
+def test_a_colour_code_does_not_hide_a_key() -> None:
+    assert redact(f"ghp_\x1b[1m{BODY}\x1b[0m data:image/png;base64,{BODY}") == "[secret] [image]"
+
+
+@quick
+@given(st.text(), st.sampled_from(KEYS), st.text())
+def test_no_key_survives_in_any_text(before: str, key: str, after: str) -> None:
+    assert key not in mask(f"{before} {key} {after}")
+
+
+@quick
+@given(st.lists(st.sampled_from([BEGIN, END, BODY, "\n", " ", '"', "password=", "<private>", "</private>", "://a:"])))
+def test_lines_keep_their_numbers(parts: list[str]) -> None:
+    assert mask("".join(parts)).count("\n") == parts.count("\n")

@@ -1,0 +1,91 @@
+"""The entry point. A command's module is imported only when it runs, so that `--help` is quick."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from consolidator import hosts
+from consolidator.cli import options
+from consolidator.errors import ConsolidateError, UsageError
+from store.errors import StoreError
+
+# name: (module, summary). The module holds a click command called `<name>_command`.
+COMMANDS = {
+    "facts": ("listings", "List or search the active facts."),
+    "drops": ("listings", "Show the drop log, inventions first."),
+    "review": ("listings", "Show what waits for a person."),
+    "why": ("why", "Tell the whole story of one fact or candidate."),
+    "episodes": ("episodes", "Show what the job would read, with no model."),
+    "eval": ("evaluate", "Score the checks on labelled claims."),
+    "health": ("health", "Really run each thing that the job depends on."),
+    "init": ("setup", "Write a config, find logs and get the model."),
+    "demo": ("setup", "Run the real job on sample episodes."),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"consolidator.cli.{COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from consolidator.logs import configure_logging
+
+        configure_logging(verbose=ctx.params["verbose"])
+        try:
+            _require_a_valid_host()
+            return super().invoke(ctx)
+        except (ConsolidateError, StoreError) as error:
+            from consolidator.cli.output import show_error
+
+            show_error(str(error))
+            ctx.exit(error.exit_status if isinstance(error, ConsolidateError) else 1)
+
+
+def _require_a_valid_host() -> None:
+    try:
+        hosts.hostname(address := os.environ.get("OLLAMA_HOST", ""))
+    except ValueError as error:
+        raise UsageError(f"Bad setting in the environment: OLLAMA_HOST = {address!r} {error}.") from None
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--dry-run", is_flag=True, help="Do everything but store it. With --episodes, --since or --until: --again."
+)
+@options.selection
+@options.model
+@options.judges
+@options.strict
+@options.store
+@options.as_json
+@click.option("--verbose", "-v", is_flag=True, help="Log each step.")
+@click.version_option(package_name="consolidate")
+@click.pass_context
+def consolidate(ctx: click.Context, /, verbose: bool, **given: Any) -> None:
+    """Turn work logs into checked, cited facts. With no command, run the job."""
+    if ctx.invoked_subcommand is None:
+        from consolidator.cli.run import run_command
+
+        ctx.exit(run_command(**given))
+    options.hand_down(ctx, given)
+
+
+def main() -> None:
+    os.umask(0o077)
+    # A terminal that cannot show a character must not end the night.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    consolidate(prog_name="consolidate")

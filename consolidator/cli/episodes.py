@@ -1,0 +1,83 @@
+"""`consolidate episodes`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from consolidator.backlog import Backlog
+from consolidator.cli import options, output
+from consolidator.cli.arguments import selection_from
+from consolidator.cli.output import count, say, short
+from consolidator.config import load_settings
+from consolidator.models.cache import fingerprint
+from episodes.model import Episode, EpisodeError, Line
+from store.database import peek_at_store
+
+
+@click.command("episodes")
+@options.selection
+@click.option("--lines", "with_lines", is_flag=True, help="Print each line too.")
+@options.store
+@options.as_json
+@click.pass_context
+def episodes_command(
+    ctx: click.Context, /, with_lines: bool, store: str | None, as_json: bool, **selected: Any
+) -> None:
+    """Show what the job would read, newest first. Asks no model and changes nothing."""
+    settings = load_settings(store=store)
+    found = []
+    with peek_at_store(settings.store_location) as opened:
+        backlog = Backlog(settings, selection_from(settings, **selected), opened)
+        plan = backlog.plan()
+        for due in plan.due:
+            try:
+                episode, lines = backlog.read(due.path)
+            except EpisodeError as error:
+                plan.errors.append(str(error))
+                continue
+            backlog.take(lines)
+            if lines and as_json:
+                found.append(_describe(episode, lines, backlog))
+            elif lines:
+                _show(_describe(episode, lines, backlog), with_lines)
+    if as_json:
+        output.print_json(found)
+    elif not plan.due:
+        say(f"Nothing is due in {count(plan.files, 'file')}. Try --since all or --again.")
+    for warning in plan.warnings:
+        output.show_warning(warning)
+    for message in plan.errors:
+        output.show_error(message)
+    ctx.exit(bool(plan.errors))
+
+
+def _describe(episode: Episode, lines: Sequence[Line], backlog: Backlog) -> dict[str, Any]:
+    name = backlog.catalogue.name
+    projects = [project for project, _ in Counter(name(line.project) for line in lines).most_common()]
+    return {
+        "id": fingerprint(str(episode.source))[:12],
+        "source": str(episode.source),
+        "format": episode.format,
+        "project": projects[0],
+        "projects": projects,
+        "date": lines[0].time.date().isoformat(),
+        "lines": [
+            {
+                "n": each.n,
+                "role": each.role,
+                "text": each.text,
+                "time": each.time.isoformat(),
+                "project": name(each.project),
+            }
+            for each in lines
+        ],
+    }
+
+
+def _show(episode: dict[str, Any], with_lines: bool) -> None:
+    details = f"  {episode['format']}, {count(len(episode['lines']), 'line')}  {short(episode['source'])}"
+    say(f"{episode['date']}  ", (", ".join(episode["projects"]), "bold"), details)
+    for line in episode["lines"] if with_lines else ():
+        say((f"{line['n']:>5} {line['role']:<9} ", "dim"), line["text"])

@@ -1,0 +1,32 @@
+"""`consolidate health`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import click
+
+from consolidator.cli import options, output
+from consolidator.cli.output import STYLES, say
+from consolidator.config import load_settings
+from consolidator.health import check_health
+
+
+@click.command("health")
+@options.together(options.model, options.judges, options.store, options.as_json)
+@click.pass_context
+def health_command(
+    ctx: click.Context, model: str | None, judges: Sequence[str], store: str | None, as_json: bool
+) -> None:
+    """Run each thing that the job depends on, as the job does and with no cache. A warning exits 0."""
+    results = []
+    for result in check_health(load_settings(model=model, judges=list(judges) or None, store=store)):
+        results.append(result)
+        if not as_json:
+            show_probe(result.name, result.status, result.detail)
+    if as_json:
+        output.print_json({"probes": [asdict(result) for result in results]})
+    ctx.exit(any(result.status == "fail" for result in results))
+
+
+def show_probe(name: str, status: str, detail: str) -> None:
+    say((f"{status:<5}", STYLES[status]), (f"{name:<9} ", "bold"), detail, indent=2)

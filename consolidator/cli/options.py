@@ -1,0 +1,55 @@
+"""Flags that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+store = click.option("--store", metavar="PATH|URL", help="The store to use.")
+model = click.option("--model", metavar="NAME", help="The model that writes facts.")
+judges = click.option("--judge", "judges", metavar="NAME", multiple=True, help="A model that checks facts; repeatable.")
+strict = click.option("--strict/--no-strict", default=None, help="Match hard tokens word for word.")
+project = click.option("--project", metavar="NAME", help="Only this project.")
+limit = click.option("--limit", metavar="N", type=click.IntRange(0, 10**9), help="At most this many.")
+since = click.option("--since", metavar="WHEN", help="From this day on: a date, a span (7d) or `all`.")
+until = click.option("--until", metavar="WHEN", help="Up to and including this day.")
+episodes = click.option(
+    "--episodes",
+    "paths",
+    metavar="PATH",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    help="Read this file or folder, however old, instead of the usual ones; repeatable.",
+)
+claim_id = click.argument("claim_id", metavar="ID", type=click.IntRange(1, 2**31 - 1))
+again = click.option("--again", is_flag=True, help="Read lines that were read before.")
+
+
+def together(*flags: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return apply
+
+
+selection = together(episodes, since, until, project, limit, again)
+
+
+def hand_down(ctx: click.Context, given: dict[str, Any]) -> None:
+    """A flag before a command's name counts for that command, and is refused if the command has no such flag."""
+    name = ctx.invoked_subcommand or ""
+    command = ctx.command.get_command(ctx, name) if isinstance(ctx.command, click.Group) else None
+    accepted = {param.name for param in command.params} if command else set()
+    values = {}
+    for param in ctx.command.params:
+        if param.name in given and ctx.get_parameter_source(param.name) == click.core.ParameterSource.COMMANDLINE:
+            if param.name not in accepted:
+                raise click.UsageError(f"`{name}` does not take {param.opts[0]}.")
+            values[param.name] = given[param.name]
+    ctx.default_map = {name: values}

@@ -1,0 +1,83 @@
+"""Printing. Text from logs and models is only ever printed as plain text."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import click
+import structlog
+from rich.console import Console
+from rich.padding import Padding
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+STYLES = {"keep": "green", "review": "yellow", "drop": "red", "ok": "green", "warn": "yellow", "fail": "red"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+Part = str | tuple[str, str]  # text, or text and its style
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def say(*parts: Part, indent: int = 0) -> None:
+    text = Text()
+    for part in parts:
+        words, style = (part, "") if isinstance(part, str) else part
+        text.append(_CONTROL.sub("�", words), style)
+    screen = console()
+    if screen.is_terminal:
+        screen.print(Padding(text, (0, 0, 0, indent), expand=False))
+    else:
+        screen.print(Text(" " * indent) + text, soft_wrap=True)  # one line each, for grep
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, default=str))
+
+
+def show_error(message: str) -> None:
+    _notice("error", "red", message)
+
+
+def show_warning(message: str) -> None:
+    _notice("warning", "yellow", message)
+
+
+def _notice(level: str, style: str, message: str) -> None:
+    if sys.stderr.isatty():
+        text = Text.assemble((f"{level}: ", f"bold {style}"), _CONTROL.sub("�", message))
+        console(stderr=True).print(text, soft_wrap=True)
+    else:
+        getattr(structlog.get_logger(), level)(message)
+
+
+def progress_bar() -> Progress:
+    """Drawn only at a terminal, below whatever is printed meanwhile."""
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    screen = Console(file=sys.stderr)
+    return Progress(
+        *columns,
+        console=screen,
+        transient=True,
+        disable=not sys.stderr.isatty(),
+        redirect_stdout=sys.stdout.isatty(),
+        refresh_per_second=1,
+    )
+
+
+def short(path: Path | str) -> str:
+    path = Path(path)
+    return f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,128 @@
+"""Bare `consolidate`: the job."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from consolidator import views, when
+from consolidator.backlog import Plan, Selection
+from consolidator.checks.ladder import Candidate
+from consolidator.cli import output
+from consolidator.cli.arguments import selection_from
+from consolidator.cli.output import STYLES, count, duration, say, short
+from consolidator.config import Settings, load_settings
+from consolidator.job import run_job
+from consolidator.outcome import EpisodeOutcome, RunOutcome, Watcher
+
+
+def run_command(
+    *,
+    dry_run: bool,
+    as_json: bool,
+    model: str | None,
+    judges: Sequence[str],
+    strict: bool | None,
+    store: str | None,
+    **selected: Any,
+) -> int:
+    settings = load_settings(model=model, judges=list(judges) or None, strict=strict, store=store)
+    selection = selection_from(settings, **selected)
+    if dry_run and (selection.paths or selection.since or selection.until):
+        selection = replace(selection, again=True, since=selection.since or when.EARLIEST)
+    return run_and_show(settings, selection, dry_run=dry_run, as_json=as_json)
+
+
+def run_and_show(settings: Settings, selection: Selection, *, dry_run: bool = False, as_json: bool = False) -> int:
+    watcher = _Collector() if as_json else _Narrator(settings.model, dry_run)
+    with watcher.bar:
+        outcome = run_job(settings, selection, watcher, dry_run=dry_run)
+    watcher.conclude(outcome)
+    return int(outcome.status != "ok")
+
+
+class _Progress(Watcher):
+    def __init__(self) -> None:
+        self.bar = output.progress_bar()
+        self.task = self.bar.add_task("Looking for logs", total=None)
+
+    def planned(self, plan: Plan, seconds: float) -> None:
+        self.bar.update(self.task, description="Asking the model", total=sum(due.size for due in plan.due))
+
+    def reading(self, path: Path) -> None:
+        self.bar.update(self.task, description=ascii(path.name[:40])[1:-1])
+
+    def advanced(self, size: int) -> None:
+        self.bar.advance(self.task, size)
+
+    def failed(self, message: str) -> None:
+        output.show_error(message)
+
+    def warned(self, message: str) -> None:
+        output.show_warning(message)
+
+
+class _Collector(_Progress):
+    def __init__(self) -> None:
+        super().__init__()
+        self.episodes: list[dict[str, Any]] = []
+        self.candidates: list[dict[str, Any]] = []
+
+    def finished(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
+        source = str(episode.path)
+        self.episodes.append(
+            {"source": source, "format": episode.format, "status": episode.status, "error": episode.error}
+        )
+        for number, candidate in enumerate(episode.candidates):
+            self.candidates.append({"id": ids[number] if ids else None} | views.candidate(candidate, source))
+
+    def conclude(self, outcome: RunOutcome) -> None:
+        run = {"id": outcome.id, "dry_run": outcome.dry_run, "status": outcome.status} | outcome.summary()
+        output.print_json({"run": run, "episodes": self.episodes, "candidates": self.candidates})
+
+
+class _Narrator(_Progress):
+    def __init__(self, model: str, dry_run: bool) -> None:
+        super().__init__()
+        self.model, self.dry_run = model, dry_run
+
+    def planned(self, plan: Plan, seconds: float) -> None:
+        super().planned(plan, seconds)
+        if plan.due:
+            size = sum(due.size for due in plan.due)
+            say(
+                ("Dry run: nothing is stored. " if self.dry_run else "", "bold"),
+                f"Reading {count(len(plan.due), 'episode')} ({count(size, 'character')}) with {self.model}: ",
+                f"about {duration(seconds)}.",
+            )
+        elif plan.roots:
+            say(f"Nothing is due in {count(plan.files, 'file')} under {', '.join(map(short, plan.roots))}.")
+
+    def reading(self, path: Path) -> None:
+        super().reading(path)
+        say()
+        say((short(path), "bold"))
+
+    def checked(self, candidate: Candidate) -> None:
+        say((f"{candidate.verdict:<7}", STYLES[candidate.verdict]), candidate.claim.text, indent=2)
+        lines = ", ".join(dict.fromkeys(str(each.line.n) for each in candidate.claim.cited))
+        why = f"{candidate.check}: {candidate.reason}" if candidate.check else f"line {lines}; {candidate.reason}"
+        say((why, "dim"), indent=9)
+
+    def finished(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
+        if episode.status == "empty":
+            say(("empty  the writer found nothing to keep", "dim"), indent=2)
+        elif episode.status == "failed":
+            say(("failed ", "red"), "it stays due", indent=2)
+
+    def conclude(self, outcome: RunOutcome) -> None:
+        if outcome.episodes:
+            verdicts = outcome.verdicts
+            episodes = ", ".join(f"{n} {status}" for status, n in sorted(outcome.episodes.items()))
+            say()
+            say(
+                (f"{verdicts['keep']} kept, {verdicts['review']} for review, {verdicts['drop']} dropped", "bold"),
+                f" in {duration(outcome.seconds)}. Episodes: {episodes}.",
+            )
+        if outcome.left:
+            say(f"Still due: {count(outcome.left, 'episode')}.")

@@ -1,0 +1,63 @@
+"""`consolidate init` and `demo`: the only commands that download anything."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from consolidator import paths
+from consolidator.backlog import Selection
+from consolidator.cli import options, output
+from consolidator.cli.listings import show_drops
+from consolidator.cli.output import count, say, short
+from consolidator.cli.run import run_and_show
+from consolidator.config import Settings, load_settings
+from consolidator.config_file import save_settings
+from consolidator.runtime.provision import provision
+from episodes.discovery import default_sources, find_files
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+
+
+@click.command("init")
+@options.model
+def init_command(model: str | None) -> None:
+    """Write a commented config, show which logs were found, and get Ollama and the model if they are missing."""
+    settings = load_settings(model=model)
+    roots = settings.sources or default_sources()
+    for root in roots:
+        files = sum(1 for _ in find_files([root], lambda error: output.show_warning(str(error))))
+        say(f"Found {count(files, 'file')} in {short(root)}")
+    if not roots:
+        say("None of the usual log folders exists. Name yours under `sources` in the config.")
+    with _provisioned(settings):
+        say("Next: `consolidate --dry-run` shows what a night would keep.")
+
+
+@click.command("demo")
+@options.model
+@click.pass_context
+def demo_command(ctx: click.Context, model: str | None) -> None:
+    """Run the real job on sample episodes, into a store of its own, and show the drop log."""
+    store = paths.cache_folder() / "demo.db"
+    with _provisioned(load_settings(model=model, store=str(store))) as settings:
+        store.unlink(missing_ok=True)
+        status = run_and_show(settings, Selection(paths=[SAMPLES]))
+    say(("\nThe drop log", "bold underline"))
+    show_drops(settings)
+    say(
+        f"\nLook further with `consolidate why 1 --store {short(store)}`,"
+        " and try your own logs with `consolidate --dry-run`."
+    )
+    ctx.exit(status)
+
+
+@contextmanager
+def _provisioned(settings: Settings) -> Iterator[Settings]:
+    """Saves the server and the model that were chosen, and yields settings that use them."""
+    host, program = settings.ollama_host or None, settings.ollama_program
+    with provision(host, program, settings.model, output.console(stderr=True)) as chosen:
+        saved = save_settings({"model": chosen.model, "ollama_program": chosen.program, "ollama_host": host})
+        say(f"Using {chosen.model}. Settings are in {short(saved)}")
+        yield settings.model_copy(update={"model": chosen.model, "ollama_host": chosen.url})

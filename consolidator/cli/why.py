@@ -1,0 +1,53 @@
+"""`consolidate why`."""
+
+from typing import Any
+
+import click
+
+from consolidator import views
+from consolidator.cli import options, output
+from consolidator.cli.output import STYLES, say, short
+from consolidator.config import load_settings
+from consolidator.errors import UsageError
+from store.database import peek_at_store
+from store.tables import Claim
+
+
+@click.command("why")
+@options.claim_id
+@options.store
+@options.as_json
+def why_command(claim_id: int, store: str | None, as_json: bool) -> None:
+    """Tell the whole story of a fact or candidate: its evidence, each check's verdict, and who wrote it."""
+    story = None
+    with peek_at_store(load_settings(store=store).store_location) as opened:
+        if opened:
+            with opened.reading() as session:
+                row = session.get(Claim, claim_id)
+                story = row and views.story(row)
+    if not story:
+        raise UsageError(f"Nothing has the id {claim_id}. `facts`, `drops` and `review` list ids.")
+    if as_json:
+        output.print_json(story)
+    else:
+        _show(story)
+
+
+def _show(story: dict[str, Any]) -> None:
+    say((f"{story['id']}  ", "cyan"), (story["text"], "bold"))
+    standing = f"repeats {story['repeats']}" if story["repeats"] else story["status"] or story["verdict"]
+    say(f"{story['project']}, ", (standing, STYLES[story["verdict"]]))
+    if story["first_written_as"]:
+        say(f"First written as: {story['first_written_as']}")
+    say(("\nEvidence", "bold"))
+    for citation in story["citations"]:
+        say((f"{short(citation['source'])}:{citation['line']} ({citation['role']})", "dim"), indent=2)
+        say(citation["quote"], indent=4)
+    say(("\nChecks", "bold"))
+    for found in story["checks"]:
+        say((f"{found['verdict']:<7}", STYLES[found["verdict"]]), f"{found['check']:<12} {found['reason']}", indent=2)
+    writer = story["writer"]
+    say(
+        f"\nWritten in run {story['run']} by {writer['model']} "
+        f"({writer['digest'][:12]}), prompt {writer['prompt_version']}."
+    )

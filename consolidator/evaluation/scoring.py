@@ -1,0 +1,78 @@
+"""Runs the live checks on cases, and counts both columns."""
+
+import math
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from consolidator import windows
+from consolidator.checks.base import Check
+from consolidator.checks.ladder import Candidate, climb
+from consolidator.config import Settings
+from consolidator.evaluation.cases import Case
+from consolidator.evidence import locate_in
+from consolidator.passage import Passage
+from consolidator.writer import tidy
+
+_Z_95 = 1.96
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    candidate: Candidate
+    seconds: float
+
+
+def run_cases(cases: Sequence[Case], checks: Sequence[Check], settings: Settings) -> Iterator[Result]:
+    passages: list[Passage] = []
+    previous = None
+    for case in cases:
+        started = time.perf_counter()
+        if previous != (previous := (case.source, case.date, case.project)):
+            names = [case.project] if case.project else []
+            cut = case.windows(windows.window_bytes(settings.context_tokens))
+            passages = [Passage(window, names, strict=settings.strict) for window in cut]
+        candidate = climb(locate_in(tidy(case.claim), passages), checks)
+        yield Result(case, candidate, time.perf_counter() - started)
+
+
+def summarise(results: Sequence[Result]) -> dict[str, Any]:
+    overall = _columns(results)
+    shares = [overall["true"]["kept_share"], overall["false"]["kept_share"]]
+    return overall | {
+        "balanced_accuracy": None if None in shares else (shares[0] + 1 - shares[1]) / 2,
+        "by_check": _grouped([each for each in results if each.candidate.check], lambda r: r.candidate.check or ""),
+        "by_kind": _grouped(results, lambda result: result.case.kind),
+        "seconds_a_claim": sum(result.seconds for result in results) / len(results),
+    }
+
+
+def _grouped(results: Sequence[Result], key: Callable[[Result], str]) -> dict[str, Any]:
+    groups = defaultdict(list)
+    for result in results:
+        groups[key(result)].append(result)
+    return {name: _columns(group) for name, group in groups.items()}
+
+
+def _columns(results: Sequence[Result]) -> dict[str, Any]:
+    return {
+        name: _column(Counter(result.candidate.verdict for result in results if result.case.supported is supported))
+        for name, supported in (("true", True), ("false", False))
+    }
+
+
+def _column(verdicts: Counter[Any]) -> dict[str, Any]:
+    total, kept = verdicts.total(), verdicts["keep"]
+    counts = {"total": total, "kept": kept, "review": verdicts["review"], "dropped": verdicts["drop"]}
+    return counts | {"kept_share": kept / total if total else None, "kept_interval": wilson_interval(kept, total)}
+
+
+def wilson_interval(hits: int, total: int) -> tuple[float, float]:
+    """The 95% interval of a share. Unlike the normal one, it is honest at 0 of n and n of n."""
+    centre = hits + _Z_95**2 / 2
+    spread = _Z_95 * math.sqrt((hits * (total - hits) / total if total else 0) + _Z_95**2 / 4)
+    low, high = ((centre + sign * spread) / (total + _Z_95**2) for sign in (-1, 1))
+    return round(max(low, 0), 4), round(min(high, 1), 4)

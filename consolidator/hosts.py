@@ -1,0 +1,13 @@
+"""Ollama's address. Light to import, since a bad OLLAMA_HOST crashes `import ollama` and must be caught first."""
+
+from urllib.parse import urlsplit
+
+
+def hostname(address: str) -> str:
+    """Raises ValueError for a malformed address."""
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        _ = parts.port
+    except ValueError:
+        raise ValueError("is not an address; use one such as 127.0.0.1:11434") from None
+    return parts.hostname or "localhost"

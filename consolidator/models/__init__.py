@@ -1,0 +1,1 @@
+"""Calls to models, and the cache of their replies."""

@@ -1,0 +1,92 @@
+"""Source lines, indexed for finding evidence and checking against it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from consolidator.tokens import dates
+from consolidator.tokens.model import Token
+from consolidator.tokens.quantities import implied_quantities
+from consolidator.tokens.scan import hard_tokens, normalise
+from consolidator.tokens.symbols import plain_forms
+from consolidator.words import WORD, stems_of, words_of
+from episodes.model import Line, Project
+
+
+@dataclass(frozen=True, eq=False)
+class SourceLine:
+    line: Line
+    position: int  # in the passage
+    tokens: Sequence[Token]
+    offers: frozenset[str]
+    words: frozenset[str]
+    stems: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Window:
+    """Lines of one episode and one project that fit one model call."""
+
+    project: Project
+    lines: Sequence[Line]  # all that can be evidence
+    shown: Sequence[Line]  # those that the model reads
+    later: Sequence[Line] = ()  # the rest of the episode, where a fact can be overturned
+
+
+class Passage:
+    """A window with its project's names. `strict` turns every equivalence off."""
+
+    def __init__(self, window: Window, project_names: Sequence[str] = (), *, strict: bool = False) -> None:
+        self.window = window
+        self.strict = strict
+        self._texts = {line.n: line.text for line in window.lines}
+        self.lines = [self._index(line, position) for position, line in enumerate(window.lines)]
+        self.project_name = project_names[0] if project_names else None
+        names = " ".join(project_names)
+        self.project_words = frozenset(words_of(names))
+        self.project_stems = frozenset(stems_of(names))
+        self.project_offers = frozenset(self._offers(names, hard_tokens(names)))
+        self._lines_with = Counter(stem for line in self.lines for stem in line.stems)
+        self._by_number = {line.line.n: line for line in reversed(self.lines)}
+
+    def _index(self, line: Line, position: int) -> SourceLine:
+        day = line.time.date()
+        tokens = hard_tokens(line.text, day)
+        if line.text.startswith("#") and not self.strict:
+            # A dated heading says when the log was written. It is no deadline for everything under it.
+            tokens = [each for each in tokens if not (each.kind == "date" and each.means <= dates.forms_of(day))]
+        offers = self._offers(line.text, tokens)
+        if not self.strict:
+            headers = " ".join(self._texts.get(n, "") for n in line.parents)
+            offers |= implied_quantities(normalise(line.text), tokens, headers) | dates.relative_dates(line.text, day)
+        words = words_of(line.text) | {month for month in dates.MONTHS if month in offers}
+        return SourceLine(line, position, tokens, frozenset(offers), frozenset(words), frozenset(stems_of(line.text)))
+
+    def _offers(self, text: str, tokens: Sequence[Token]) -> set[str]:
+        if self.strict:
+            return {each.text for each in tokens} | set(WORD.findall(text))
+        return plain_forms(normalise(text)).union(*(each.offers for each in tokens))
+
+    def forms(self, token: Token) -> frozenset[str]:
+        """The forms in which a line may hold a fact's token."""
+        return frozenset({token.text}) if self.strict else token.means
+
+    def holds(self, line: SourceLine, token: Token) -> bool:
+        return not self.forms(token).isdisjoint(line.offers)
+
+    def weight(self, stems: Iterable[str]) -> float:
+        """A word that few lines share says more about which line is meant."""
+        return math.fsum(1 / math.sqrt(self._lines_with[stem] or 1) for stem in stems)
+
+    def shared_stems(self, stems: Iterable[str]) -> int:
+        return sum(stem in self._lines_with for stem in stems)
+
+    def parents_of(self, line: SourceLine) -> list[SourceLine]:
+        return [self._by_number[n] for n in line.line.parents if n in self._by_number]
+
+    @cached_property
+    def later(self) -> list[tuple[Line, set[str]]]:
+        """The prose after this window, with its stems."""
+        return [(line, stems_of(line.text)) for line in self.window.later]

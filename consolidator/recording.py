@@ -1,0 +1,84 @@
+"""Turns an episode's outcome into rows."""
+
+from dataclasses import asdict
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from consolidator import prompts
+from consolidator.checks.ladder import Candidate
+from consolidator.models.cache import fingerprint
+from consolidator.models.server import Identity
+from consolidator.outcome import EpisodeOutcome
+from store import claims, positions, projects, tables
+
+
+def text_key(text: str) -> str:
+    """Letter case counts, except for the first letter: `/srv/Shop` is not `/srv/shop`."""
+    plain = " ".join(text.replace("`", "").split()).rstrip(".")
+    return fingerprint(plain[:1].lower() + plain[1:])[:24]
+
+
+def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, writer: Identity) -> list[tables.Claim]:
+    source = positions.source(session, str(outcome.path))
+    session.flush()
+    revisions = session.scalar(select(func.count()).where(tables.Episode.source_id == source.id)) or 0
+    episode = tables.Episode(
+        source=source,
+        run_id=run_id,
+        revision=revisions + 1,
+        format=outcome.format,
+        status=outcome.status,
+        error=outcome.error,
+        model=writer.name,
+        model_digest=writer.digest,
+        prompt_version=prompts.version(prompts.WRITE),
+    )
+    session.add(episode)
+    rows = []
+    for number, (window, candidates) in enumerate(outcome.windows):
+        project = projects.ensure(session, window.project.key, window.project.name)
+        session.flush()
+        place = {"episode_id": episode.id, "project_id": project.id, "window": number}
+        shown = set(window.shown)
+        session.add_all(
+            tables.Line(
+                **place,
+                shown=line in shown,
+                n=line.n,
+                role=line.role,
+                text=line.text,
+                time=line.time,
+                parents=list(line.parents),
+                key=line.key if line.key in outcome.due_keys else None,
+            )
+            for line in window.lines
+        )
+        rows += [_add_claim(session, place, candidate, source.path) for candidate in candidates]
+    return rows
+
+
+def _add_claim(session: Session, place: dict[str, int], candidate: Candidate, source: str) -> tables.Claim:
+    cited = [each.line for each in candidate.claim.cited]
+    row = tables.Claim(
+        **place,
+        text=candidate.claim.text,
+        text_key=text_key(candidate.claim.text),
+        first_written_as=candidate.first_written_as,
+        said_at=max(line.time for line in cited),
+        verdict=candidate.verdict,
+        check=candidate.check,
+        reason=candidate.reason,
+        label=candidate.label,
+        findings=[tables.Finding(**asdict(finding)) for finding in candidate.findings],
+        citations=[
+            tables.Citation(source=source, line=line.n, role=line.role, quote=line.text, time=line.time)
+            for line in cited
+        ],
+    )
+    if row.verdict == "keep":
+        fact = next((same for same in claims.with_text(session, row.project_id, row.text_key) if same.status), None)
+        row.status, row.repeats_id = (None, fact.id) if fact else ("active", None)
+    session.add(row)
+    session.flush()
+    return row

@@ -1,0 +1,28 @@
+"""A hard token, and what it is equal to."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["number", "quantity", "money", "date", "time", "version", "address", "path", "flag", "identifier"]
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A fact's token is supported when one of its `means` is among the `offers` of a source's token.
+
+    The two differ because support runs one way: `src/app.py` vouches for `app.py`, but not the reverse.
+    """
+
+    text: str
+    kind: Kind
+    start: int
+    means: frozenset[str]
+    offers: frozenset[str]
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def token(text: str, kind: Kind, start: int, means: set[str], also_offers: set[str] | None = None) -> Token:
+    return Token(text, kind, start, frozenset(means), frozenset(means | (also_offers or set())))

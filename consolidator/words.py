@@ -1,0 +1,67 @@
+"""The soft parts of a sentence: its words, stems and sentences."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import snowballstemmer
+
+from consolidator.tokens.scan import UNSPACED_SCRIPTS
+
+WORD = re.compile(rf"[^\W\d_{UNSPACED_SCRIPTS}]+")
+_UNSPACED_PAIR = re.compile(rf"(?=([{UNSPACED_SCRIPTS}]{{2}}))")
+_HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\b(?:Mrs|Inc|Ltd)\.)\s+|(?<=[。！？])"
+)
+_LONGEST_STEMMED = 40
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+STOP_WORDS = word_set("""
+    a about after again all also am an and any are as at be because been before being both but by can could d did do
+    does doing done during each every for from get gets got had has have he her here him his how i if in into is it
+    its just ll m may me might more most must my no nor not now of off on once one only onto or other our out over own
+    per re s same shall she should since so some still such t than that the their them then there these they this
+    those through to too under until up us use used user uses using ve very via was we were what when where whether
+    which while who whose why will with would yes you your assistant
+""")
+
+
+def fold(word: str) -> str:
+    """Ignores letter case and accents."""
+    if word.isascii():
+        return word.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(c))
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    # A stemmer keeps state, so threads cannot share one.
+    return word if len(word) > _LONGEST_STEMMED else str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+@lru_cache(maxsize=50_000)
+def _spellings(word: str) -> frozenset[str]:
+    humps = [] if word.islower() or word.istitle() or not word.isascii() else _HUMP.findall(word)
+    return frozenset(fold(part) for part in [word, *humps])
+
+
+def words_of(text: str) -> set[str]:
+    """Folded words, with the parts of `camelCase`. Scripts without spaces give pairs of characters."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
+        return set(_UNSPACED_PAIR.findall(text)).union(*map(_spellings, WORD.findall(text)))
+    return set().union(*map(_spellings, WORD.findall(text)))
+
+
+def stems_of(text: str) -> set[str]:
+    """The stems that carry a text's meaning."""
+    return {stem(word) for word in words_of(text) - STOP_WORDS if len(word) > 1}
+
+
+def sentences_of(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]

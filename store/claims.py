@@ -1,0 +1,60 @@
+"""Questions about candidates and facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Select, case, select
+from sqlalchemy.orm import Session, joinedload, selectinload
+
+from store.tables import Claim, Episode, Project, Run
+
+
+@dataclass(frozen=True)
+class Filter:
+    project_id: int | None = None
+    check: str | None = None
+    run: int | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    limit: int | None = None
+
+
+def facts(session: Session, words: Sequence[str], only: Filter) -> list[Claim]:
+    query = _filtered(only).where(Claim.status == "active").order_by(Project.name, Claim.id)
+    query = query.where(*(Claim.text.icontains(word, autoescape=True) for word in words))
+    return list(session.scalars(query.options(selectinload(Claim.repeats).selectinload(Claim.citations))))
+
+
+def drops(session: Session, only: Filter) -> list[Claim]:
+    """Newest night first, and inventions before junk."""
+    gravity = case({"invented": 0, "wrong-value": 1, "junk": 3}, value=Claim.label, else_=2)
+    query = _filtered(only).where(Claim.verdict == "drop").order_by(Run.id.desc(), gravity, Claim.id)
+    return list(session.scalars(query))
+
+
+def waiting(session: Session, only: Filter) -> list[Claim]:
+    query = _filtered(only).where(Claim.verdict == "review", Claim.repeats_id.is_(None))
+    return list(session.scalars(query.order_by(Run.id.desc(), Claim.id)))
+
+
+def with_text(session: Session, project_id: int, text_key: str) -> list[Claim]:
+    same = select(Claim).where(Claim.project_id == project_id, Claim.text_key == text_key)
+    return list(session.scalars(same.order_by(Claim.id)))
+
+
+def _filtered(only: Filter) -> Select[Claim]:
+    conditions = [
+        only.project_id is None or Claim.project_id == only.project_id,
+        only.check is None or Claim.check == only.check,
+        only.run is None or Run.id == only.run,
+        only.since is None or Run.started_at >= only.since,
+        only.until is None or Run.started_at < only.until,
+    ]
+    query = select(Claim).join(Claim.project).join(Claim.episode).join(Episode.run).limit(only.limit)
+    loading = (
+        joinedload(Claim.project),
+        joinedload(Claim.episode).joinedload(Episode.run),
+        selectinload(Claim.citations),
+    )
+    return query.where(*(each for each in conditions if not isinstance(each, bool))).options(*loading)

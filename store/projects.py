@@ -1,0 +1,50 @@
+"""Ties what logs call a project to an id that survives a rename."""
+
+from itertools import count
+from pathlib import PurePosixPath
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from store.tables import Project, ProjectKey
+
+
+def name_key(name: str) -> str:
+    return f"name:{name.casefold()}"
+
+
+def names_by_key(session: Session) -> dict[str, str]:
+    return {key: name for key, name in session.execute(select(ProjectKey.key, Project.name).join(Project))}  # noqa: C416
+
+
+def find(session: Session, name: str) -> Project | None:
+    """By its name, or by one that it had."""
+    known = session.get(ProjectKey, name_key(name))
+    return known.project if known else None
+
+
+def ensure(session: Session, key: str, name: str) -> Project:
+    """A repository joins the project that notes began under its name. A second one of that name stays apart."""
+    if known := session.get(ProjectKey, key):
+        return known.project
+    project = find(session, name)
+    if project is None or _has_repository(session, project):
+        project = Project(name=_free_name(session, key, name))
+        session.add(ProjectKey(key=name_key(project.name), project=project))
+    if key != name_key(project.name):
+        session.add(ProjectKey(key=key, project=project))
+    session.flush()
+    return project
+
+
+def _has_repository(session: Session, project: Project) -> bool:
+    keys = session.scalars(select(ProjectKey.key).where(ProjectKey.project_id == project.id))
+    return any(not key.startswith("name:") for key in keys)
+
+
+def _free_name(session: Session, key: str, name: str) -> str:
+    parent = PurePosixPath(key.partition(":")[2]).parent.name
+    for candidate in (name, f"{parent}/{name}" if parent else name):
+        if not find(session, candidate):
+            return candidate
+    return next(f"{name}-{n}" for n in count(2) if not find(session, f"{name}-{n}"))

@@ -1,0 +1,208 @@
+"""The stored format. A change here needs a migration."""
+
+from datetime import UTC, date, datetime
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, Text, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """SQLite drops an offset without converting, so times are converted first."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Table(DeclarativeBase):
+    # Alembic can alter a SQLite table only if its constraints have names.
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {str: Text, datetime: UtcTime, dict[str, Any]: JSON}
+
+
+class State(Table):
+    """Single values, such as the floor date."""
+
+    __tablename__ = "state"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class Project(Table):
+    __tablename__ = "projects"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    archived_at: Mapped[datetime | None]
+
+
+class ProjectKey(Table):
+    """What logs call a project: a repository's path, or a name. Keys outlive a rename or a merge."""
+
+    __tablename__ = "project_keys"
+    key: Mapped[str] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
+    project: Mapped[Project] = relationship()
+
+
+class Run(Table):
+    __tablename__ = "runs"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    started_at: Mapped[datetime] = mapped_column(default=now)
+    finished_at: Mapped[datetime | None]
+    status: Mapped[str] = mapped_column(default="running")  # then ok, failed or interrupted
+    night: Mapped[date | None]  # set by a scheduled run
+    summary: Mapped[dict[str, Any]] = mapped_column(default=dict)
+
+
+class Source(Table):
+    """A log file. It need not be opened again while its signature holds."""
+
+    __tablename__ = "sources"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    path: Mapped[str] = mapped_column(unique=True)
+    signature: Mapped[str | None]  # of the file when nothing in it was left to read
+    read_from: Mapped[date | None]  # the earliest day that the signature speaks for
+    failed_nights: Mapped[int] = mapped_column(default=0)
+    last_failed_on: Mapped[date | None]
+    failed_as: Mapped[str | None]  # the file's signature and the model, at the last failure
+
+
+class Episode(Table):
+    """One reading of a source. It is never changed: growth or an edit makes the next revision."""
+
+    __tablename__ = "episodes"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    source_id: Mapped[int] = mapped_column(ForeignKey("sources.id"), index=True)
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), index=True)
+    revision: Mapped[int]
+    format: Mapped[str]
+    status: Mapped[str]  # done, empty or failed
+    error: Mapped[str | None]
+    model: Mapped[str | None]
+    model_digest: Mapped[str | None]
+    prompt_version: Mapped[str | None]
+    source: Mapped[Source] = relationship()
+    run: Mapped[Run] = relationship()
+
+
+class Line(Table):
+    """A line of a window that was finished. Its key is the read position."""
+
+    __tablename__ = "lines"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    episode_id: Mapped[int] = mapped_column(ForeignKey("episodes.id"), index=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
+    window: Mapped[int]
+    shown: Mapped[bool]  # to the model
+    n: Mapped[int]
+    role: Mapped[str]
+    text: Mapped[str]
+    time: Mapped[datetime]
+    parents: Mapped[list[int]] = mapped_column(JSON)
+    key: Mapped[str | None] = mapped_column(index=True)  # None for a line that was there only as context
+
+
+class Claim(Table):
+    """A candidate. It is a fact too once it has a status, so the two share one id."""
+
+    __tablename__ = "claims"
+    __table_args__ = (Index(None, "project_id", "text_key"), {"sqlite_autoincrement": True})
+    id: Mapped[int] = mapped_column(primary_key=True)
+    episode_id: Mapped[int] = mapped_column(ForeignKey("episodes.id"), index=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    window: Mapped[int]
+    text: Mapped[str]
+    text_key: Mapped[str]  # equal for exact repeats
+    first_written_as: Mapped[str | None]  # before a repair, a split or an edit
+    said_at: Mapped[datetime]  # when its evidence was written
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    verdict: Mapped[str] = mapped_column(index=True)  # keep, review or drop
+    check: Mapped[str | None]  # the one that decided
+    reason: Mapped[str]
+    label: Mapped[str | None]
+    attribution: Mapped[str | None]  # stated, observed or unconfirmed
+    status: Mapped[str | None]  # active, superseded or retracted
+    repeats_id: Mapped[int | None] = mapped_column(ForeignKey("claims.id"), index=True)
+
+    episode: Mapped[Episode] = relationship()
+    project: Mapped[Project] = relationship()
+    findings: Mapped[list["Finding"]] = relationship(order_by="Finding.id", cascade="all, delete-orphan")
+    citations: Mapped[list["Citation"]] = relationship(order_by="Citation.id", cascade="all, delete-orphan")
+    decisions: Mapped[list["Decision"]] = relationship(order_by="Decision.id", cascade="all, delete-orphan")
+    repeats: Mapped[list["Claim"]] = relationship(foreign_keys=repeats_id, order_by="Claim.id", viewonly=True)
+
+    @property
+    def all_citations(self) -> list["Citation"]:
+        """Its own and those of its repeats, each line once."""
+        own_first = [citation for claim in (self, *self.repeats) for citation in claim.citations]
+        return list({(citation.source, citation.quote): citation for citation in own_first}.values())
+
+
+class Finding(Table):
+    """One check's verdict on one claim."""
+
+    __tablename__ = "findings"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    claim_id: Mapped[int] = mapped_column(ForeignKey("claims.id"), index=True)
+    check: Mapped[str]
+    verdict: Mapped[str]
+    reason: Mapped[str]
+    label: Mapped[str | None]
+    token: Mapped[str | None]
+    nearest: Mapped[str | None]
+    score: Mapped[float | None]
+    model_digest: Mapped[str | None]
+    prompt_version: Mapped[str | None]
+    reply: Mapped[str | None]
+
+
+class Citation(Table):
+    """Holds its quote, since logs get edited and deleted."""
+
+    __tablename__ = "citations"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    claim_id: Mapped[int] = mapped_column(ForeignKey("claims.id"), index=True)
+    source: Mapped[str]
+    line: Mapped[int]
+    role: Mapped[str]
+    quote: Mapped[str]
+    time: Mapped[datetime]
+
+
+class Decision(Table):
+    """What a person, or the passing of time, did to a claim after its checks."""
+
+    __tablename__ = "decisions"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    claim_id: Mapped[int] = mapped_column(ForeignKey("claims.id"), index=True)
+    action: Mapped[str]
+    made_at: Mapped[datetime] = mapped_column(default=now)
+    undone_at: Mapped[datetime | None]
+    before: Mapped[dict[str, Any]]  # what an undo puts back
+
+
+class ProbeResult(Table):
+    __tablename__ = "probe_results"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), index=True)
+    name: Mapped[str]
+    status: Mapped[str]
+    detail: Mapped[str]
+    seconds: Mapped[float]

@@ -1,0 +1,74 @@
+import os
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import stamina
+from hypothesis import settings
+
+from consolidator.runtime import server
+from tests.command_line import CommandLine
+from tests.scripted_ollama import MODEL, ScriptedOllama
+
+pytest_plugins = ["tests.real_ollama"]
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test sees this machine's logs, settings, store or Ollama."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in os.environ:
+        if name.startswith(("CONSOLIDATE_", "XDG_", "OLLAMA_", "CLAUDE_", "CODEX_", "GEMINI_", "DBUS_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("CONSOLIDATE_TIMEZONE", "UTC")
+    monkeypatch.setattr(server, "DEFAULT_URL", f"http://127.0.0.1:{server.free_port()}")
+    with stamina.set_testing(True, attempts=3, cap=True):
+        yield folder
+
+
+@pytest.fixture
+def ollama(monkeypatch):
+    scripted = ScriptedOllama()
+    monkeypatch.setenv("OLLAMA_HOST", scripted.url)
+    monkeypatch.setenv("CONSOLIDATE_MODEL", MODEL)
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def cli():
+    return CommandLine()
+
+
+@pytest.fixture
+def store_file(home):
+    from consolidator.paths import data_folder
+
+    return data_folder() / "store.db"
+
+
+@pytest.fixture
+def note(home):
+    """Writes a daily note where the job finds it by itself."""
+    folder = home / ".openclaw/workspace/memory"
+    folder.mkdir(parents=True)
+
+    def write(*lines, days_ago=0, project="kiln", suffix=""):
+        path = folder / f"{(datetime.now(UTC) - timedelta(days=days_ago)).date()}{suffix}.md"
+        path.write_text(f"---\nproject: {project}\n---\n" + "".join(f"- {line}\n" for line in lines))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def configure(home):
+    def write(text):
+        from consolidator.paths import config_file
+
+        config_file().parent.mkdir(parents=True, exist_ok=True)
+        config_file().write_text(text)
+
+    return write

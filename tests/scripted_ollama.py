@@ -1,0 +1,105 @@
+"""An HTTP server that speaks Ollama's protocol and says what a test tells it to."""
+
+import json
+import math
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+MODEL = "scripted:3b"
+
+
+def log_lines(prompt):
+    log = prompt.partition("<log>\n")[2].partition("\n</log>")[0]
+    return [re.sub(r"^\d+\. (?:(?:user|assistant|tool): )?(?:- )?", "", line) for line in log.split("\n")]
+
+
+def echo(lines):
+    """A writer that proposes each line as it stands."""
+    return [line for line in lines if not line.startswith("#")]
+
+
+def finished(text, **changes):
+    reply = {"response": text, "done": True, "done_reason": "stop", "prompt_eval_count": 90, "eval_count": 9}
+    return reply | changes
+
+
+class ScriptedOllama:
+    def __init__(self):
+        self.digests = {MODEL: "a1" * 32}
+        self.remote_hosts = {}
+        self.version = "0.24.0"
+        self.write = echo  # the window's lines -> facts
+        self.judge = lambda claim, model: 0.99  # -> P(yes)
+        self.fault = None  # (handler, stage, request) -> True when it has answered
+        self.logprobs = True
+        self.requests = []
+        self.closing = threading.Event()
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http.script = self
+        self.url = f"http://127.0.0.1:{self._http.server_port}"
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+
+    def close(self):
+        self.closing.set()
+        self._http.shutdown()
+        self._http.server_close()
+
+    def prompts(self, stage=None):
+        return [request["prompt"] for each, request in self.requests if stage in (None, each)]
+
+    def stage(self, request):
+        return "writer" if request.get("format") else "judge"
+
+    def answer(self, stage, request):
+        prompt = request["prompt"]
+        if stage == "writer":
+            return finished(json.dumps({"facts": [{"line": 1, "fact": f} for f in self.write(log_lines(prompt))]}))
+        return self.vote(self.judge(re.findall(r"Claim: (.*)", prompt)[-1], request["model"]))
+
+    def vote(self, p_yes):
+        choices = [
+            {"token": word, "logprob": math.log(max(p, 1e-9))} for word, p in (("Yes", p_yes), ("No", 1 - p_yes))
+        ]
+        best = max(choices, key=lambda choice: choice["logprob"])
+        return finished(best["token"], logprobs=[best | {"top_logprobs": choices}] if self.logprobs else None)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        script = self.server.script
+        models = [
+            {"name": name, "model": name, "digest": digest, "remote_host": script.remote_hosts.get(name, "")}
+            for name, digest in script.digests.items()
+        ]
+        self.reply({"version": script.version} if self.path == "/api/version" else {"models": models})
+
+    def do_POST(self):
+        script = self.server.script
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if request["model"] not in script.digests:
+            self.reply({"error": f"model '{request['model']}' not found"}, 404)
+        elif self.path == "/api/show":
+            self.reply({"model_info": {}})
+        else:
+            stage = script.stage(request)
+            script.requests.append((stage, request))
+            if not (script.fault and script.fault(self, stage, request)):
+                self.reply(script.answer(stage, request))
+
+    def reply(self, body, status=200):
+        content = body if isinstance(body, bytes) else json.dumps(body).encode()
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
+        return True
+
+    def handle(self):
+        try:
+            super().handle()
+        except ConnectionError:
+            self.close_connection = True  # tests kill clients on purpose
+
+    def log_message(self, *_):
+        """Keeps test output quiet."""

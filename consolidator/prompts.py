@@ -26,11 +26,17 @@ def version(template: str) -> str:
 
 def about(lines: Sequence[Line], task: str) -> str:
     """The model sees small numbers from 1, whatever the lines' numbers are in their episode."""
-    numbered = "\n".join(f"{number}. {spoken(line)}" for number, line in enumerate(lines, 1))
+    numbered = "\n".join(
+        f"{n + 1}. {_plain(line) if n and lines[n - 1].role == line.role else spoken(line)}"
+        for n, line in enumerate(lines)
+    )
     return f"<log>\n{numbered}\n</log>\n\n{task}"
 
 
 def spoken(line: Line) -> str:
+    return _plain(line) if line.role == "note" else f"{line.role}: {_plain(line)}"
+
+
+def _plain(line: Line) -> str:
     # Bold marks cost tokens. The rest keeps a log from closing the tag or starting a chat turn of its own.
-    text = line.text.replace("**", "").replace("</log>", "</ log>").replace("<|", "< |")
-    return text if line.role == "note" else f"{line.role}: {text}"
+    return line.text.replace("**", "").replace("</log>", "</ log>").replace("<|", "< |")

@@ -1,9 +1,11 @@
 """Cuts an episode's unread lines into windows of one project that fit one model call."""
 
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from consolidator import prompts
 from consolidator.passage import Window
@@ -20,6 +22,10 @@ SHORT_OUTPUT_BYTES = 200
 TOOL_BYTES_SHOWN = 400  # in one window
 MOST_LINES = 400  # in one window, the tool lines that are not shown included
 LATER_LINES = 300
+_WORDLIKE = re.compile(r"[^\W_]")
+_NARRATION = re.compile(
+    r"(?:[\w' ,]{1,25}[.!,] )?(?:(?:Now|Next|First|Then),? )?(?:[Ll]et me|[Ll]et's|I'll|I will|I'm going to) .{0,90}"
+)
 
 
 def window_bytes(context_tokens: int) -> int:
@@ -46,19 +52,45 @@ def windows_of(due: Sequence[Line], episode: Sequence[Line], limit: int) -> Iter
 
 
 def _drafts(lines: Sequence[Line], by_number: dict[int, Line], limit: int) -> Iterator["_Draft"]:
-    # Windows of one size leave no last scrap that lacks its context.
-    total = sum(size(line) for line in lines if line.role != "tool")
-    even_size = total / (total // (limit * 0.9) + 1)
-    draft = _Draft()
+    prose = {line.n for line in worth_reading(lines)}
+    left = sum(size(line) for line in lines if line.n in prose)
+    draft = _Draft(prose)
     for line in lines:
         parents = [pieces(by_number[n], limit // 8)[0] for n in line.parents[-3:] if n in by_number]
         for piece in pieces(line, min(LONGEST_PIECE_BYTES, limit // 2)):
-            at_a_break = draft.size >= even_size * 0.8 and _opens_a_topic(piece, draft.lines)
+            # A window ends where a topic does, unless that would leave a scrap that still fits.
+            at_a_break = limit * 0.7 <= draft.size > limit - left and _opens_a_topic(piece, draft.lines)
             if draft.lines and (at_a_break or not draft.has_room([*parents, piece], limit)):
                 yield draft
-                draft = _Draft()
+                draft = _Draft(prose)
             draft.add(parents, piece)
+        left -= size(line) * (line.n in prose)
     yield draft
+
+
+def worth_reading(lines: Sequence[Line]) -> Iterator[Line]:
+    """Prose, less the assistant's code listings and its "Let me check". What is left out is still evidence."""
+    for _, run in groupby(lines, key=lambda line: (line.role, line.parents if line.role == "tool" else None)):
+        turn = list(run)
+        yield from _short_answer(turn) if turn[0].role == "tool" else _prose(turn)
+
+
+def _short_answer(output: Sequence[Line]) -> Sequence[Line]:
+    """Tool output earns the writer's tokens only when it is short and holds a value."""
+    output = [line for line in output if not line.text.startswith("$ ")]
+    is_short = sum(map(size, output)) <= SHORT_OUTPUT_BYTES
+    has_value = is_short and any(token.kind != "path" for line in output for token in hard_tokens(line.text))
+    return output if has_value else ()
+
+
+def _prose(turn: Sequence[Line]) -> Iterator[Line]:
+    in_listing = False
+    for line in turn:
+        is_fence = line.role == "assistant" and line.text.startswith("```")
+        in_listing ^= is_fence
+        is_narration = line.role == "assistant" and _NARRATION.fullmatch(line.text)
+        if not (is_fence or in_listing or is_narration) and _WORDLIKE.search(line.text):
+            yield line
 
 
 def _opens_a_topic(line: Line, before: Sequence[Line]) -> bool:
@@ -68,7 +100,8 @@ def _opens_a_topic(line: Line, before: Sequence[Line]) -> bool:
 
 
 class _Draft:
-    def __init__(self) -> None:
+    def __init__(self, prose: set[int]) -> None:
+        self._prose = prose
         self.lines: list[Line] = []
         self.shown: list[Line] = []
         self.size = 0
@@ -77,29 +110,22 @@ class _Draft:
 
     def has_room(self, lines: Sequence[Line], limit: int) -> bool:
         *parents, line = lines
-        new = [parent for parent in parents if parent.n not in self._numbers] + [line] * self._is_shown(line)
+        new = filter(self._is_shown, [*(parent for parent in parents if parent.n not in self._numbers), line])
         return len(self.lines) < MOST_LINES and self.size + sum(map(size, new)) <= limit
 
     def add(self, parents: Sequence[Line], line: Line) -> None:
         for each in [*(parent for parent in parents if parent.n not in self._numbers), line]:
-            self.lines.append(each)
-            self._numbers.add(each.n)
             if self._is_shown(each):
                 self.shown.append(each)
                 self.size += size(each)
                 self._tool_size += size(each) * (each.role == "tool")
+            self.lines.append(each)
+            self._numbers.add(each.n)
 
     def _is_shown(self, line: Line) -> bool:
-        """All tool output is evidence, but only a short answer with a value in it earns the writer's tokens."""
-        if line.role != "tool":
-            return any(character.isalnum() for character in line.text)
-        is_short = size(line) <= min(SHORT_OUTPUT_BYTES, TOOL_BYTES_SHOWN - self._tool_size)
-        follows_output = bool(self.lines) and self.lines[-1].role == "tool" and not _is_call(self.lines[-1])
-        return is_short and not follows_output and not _is_call(line) and bool(hard_tokens(line.text))
-
-
-def _is_call(line: Line) -> bool:
-    return line.text.startswith("$ ")
+        if line.role == "note":  # it may be a heading that was read before
+            return bool(_WORDLIKE.search(line.text))
+        return line.n in self._prose and (line.role != "tool" or self._tool_size + size(line) <= TOOL_BYTES_SHOWN)
 
 
 def pieces(line: Line, limit: int) -> list[Line]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from consolidator.config import Settings
+from consolidator.passage import Passage, Window
 from episodes.model import UNKNOWN, Project, ReadOptions
 from store import projects
 from store.database import Store
@@ -11,6 +12,7 @@ from store.database import Store
 class Catalogue:
     def __init__(self, settings: Settings, store: Store | None) -> None:
         self._settings = settings
+        self.zone = settings.zone
         self._stored: dict[str, str] = {}
         if store:
             with store.reading() as session:
@@ -43,6 +45,9 @@ class Catalogue:
             return []
         name = self.name(project)
         return list(dict.fromkeys([name, project.name, *self._aliases.get(self._spelling(name), [])]))
+
+    def passage(self, window: Window) -> Passage:
+        return Passage(window, self.names(window.project), strict=self._settings.strict)
 
     def is_called(self, project: Project, name: str) -> bool:
         return name.casefold() in {each.casefold() for each in self.names(project) or [project.name]}

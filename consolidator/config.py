@@ -97,11 +97,11 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
-    """Flags that are None were not given."""
+    """Flags that are None, or an empty tuple, were not given."""
     layers = [
         (str(paths.config_file()), _from_file()),
         ("the environment", from_environment()),
-        ("the command line", {name: value for name, value in flags.items() if value is not None}),
+        ("the command line", {name: value for name, value in flags.items() if value not in (None, ())}),
     ]
     try:
         return Settings(**{name: value for _, layer in layers for name, value in layer.items()})

@@ -1,4 +1,4 @@
-"""Finds the lines that a sentence rests on. The writer's line numbers only break ties."""
+"""Finds the lines that a sentence rests on. A small writer cites badly, so it is not asked to."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -38,17 +38,17 @@ class Claim:
 
 
 def locate(text: str, passage: Passage, hint: Collection[int] = ()) -> Claim:
-    """`hint` holds line numbers of the episode."""
+    """`hint` holds numbers of lines that were cited before, which win ties."""
     tokens = [each for each in hard_tokens(text) if passage.forms(each).isdisjoint(passage.project_offers)]
     stems = frozenset(stems_of(text) - passage.project_stems)
     search = _Search(passage, tokens, stems, hint)
     return Claim(text, tokens, stems, passage, search.run())
 
 
-def locate_in(text: str, passages: Sequence[Passage]) -> Claim:
+def locate_in(text: str, passages: Sequence[Passage], hint: Collection[int] = ()) -> Claim:
     """In the passage that explains most of it."""
     if len(passages) == 1:
-        return locate(text, passages[0])
+        return locate(text, passages[0], hint)
     stems = stems_of(text)
     likely = sorted(passages, key=lambda passage: passage.shared_stems(stems))[-_LIKELY_PASSAGES:]
     return max((locate(text, passage) for passage in reversed(likely)), key=_explained)
@@ -117,6 +117,8 @@ class _Search:
         if self.chosen and (line.line.text.startswith("#") or self._is_parent(line)):
             return True  # a heading names the subject of all that is under it
         context = self.passage.parents_of(line)
+        if opener := self.passage.list_openers.get(line):
+            context.append(opener)
         before = self.passage.lines[line.position - 1] if line.position else None
         if before and (before.line.role != line.line.role or before.line.text.endswith(("?", ":"))):
             context.append(before)  # this line answers it

@@ -6,8 +6,6 @@ from functools import partial
 from consolidator.config import Settings
 from consolidator.evaluation.cases import Case
 from consolidator.models.pool import Models
-from consolidator.passage import Passage
-from consolidator.windows import window_bytes
 from consolidator.writer import write_facts
 from healthchecks.probe import Probe, Result
 from healthchecks.runner import run_probe
@@ -20,5 +18,5 @@ def check_health(settings: Settings) -> Iterator[Result]:
 
 
 def _write(models: Models, note: str) -> list[str]:
-    [window] = Case(source=note, claim=note, supported=True).windows(window_bytes(models.settings.context_tokens))
-    return [proposal.text for proposal in write_facts(models.get(models.settings.model), Passage(window))]
+    [passage] = Case(source=note, claim=note, supported=True).passages()
+    return write_facts(models.get(models.settings.model), passage)

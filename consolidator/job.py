@@ -10,10 +10,12 @@ from consolidator import pace, windows
 from consolidator.backlog import Backlog, Due, Plan, Selection
 from consolidator.config import Settings
 from consolidator.errors import ModelError, ReplyError, ServerError
+from consolidator.judges.calibration import trusted_panel
 from consolidator.models.pool import Models
 from consolidator.outcome import EpisodeOutcome, RunOutcome, Watcher
-from consolidator.passage import Passage, Window
+from consolidator.passage import Window
 from consolidator.pipeline import Pipeline
+from consolidator.rechecking import judge_unjudged
 from consolidator.recording import record_episode
 from episodes.model import EpisodeError
 from store import positions, runs
@@ -38,7 +40,7 @@ class _Job:
 
     @cached_property
     def pipeline(self) -> Pipeline:
-        return Pipeline(self.models)
+        return Pipeline(self.models.get(self.settings.model), trusted_panel(self.models, self._fail))
 
     def run(self) -> RunOutcome:
         started = time.monotonic()
@@ -47,6 +49,7 @@ class _Job:
                 positions.set_floor_once(session, self.backlog.floor)
                 self.outcome.id = runs.start(session)
         self._consolidate(self._plan())
+        self._judge_the_waiting()
         self.outcome.usage, self.outcome.seconds = self.models.usage(), time.monotonic() - started
         if self.store and self.outcome.id:
             with self.store.writing() as session:
@@ -74,11 +77,21 @@ class _Job:
                 _ = self.pipeline
             except ModelError as error:
                 self._fail(str(error))
+                self.server_is_gone = True
                 return
             episode = self._read(due)
             self._commit(due, episode)
             if self.server_is_gone:
                 return
+
+    def _judge_the_waiting(self) -> None:
+        if self.store and not self.server_is_gone:
+            try:
+                self.outcome.judged_late = judge_unjudged(
+                    self.store, self.backlog.catalogue, lambda: self.pipeline.panel
+                )
+            except ModelError as error:
+                self._fail(str(error))
 
     def _read(self, due: Due) -> EpisodeOutcome:
         self.watcher.reading(due.path)
@@ -98,7 +111,7 @@ class _Job:
         return outcome
 
     def _read_window(self, window: Window, outcome: EpisodeOutcome) -> None:
-        passage = Passage(window, self.backlog.catalogue.names(window.project), strict=self.settings.strict)
+        passage = self.backlog.catalogue.passage(window)
         size, candidates = sum(map(windows.size, window.shown)), []
         try:
             with pace.measured(self.pipeline.writer, size):

@@ -37,6 +37,7 @@ class RunOutcome:
     episodes: Counter[str] = field(default_factory=Counter)  # by status
     verdicts: Counter[str] = field(default_factory=Counter)
     left: int = 0  # episodes that stay due because the run stopped first
+    judged_late: int = 0  # candidates that had waited for a trusted judge
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     usage: dict[str, Usage] = field(default_factory=dict)
@@ -47,7 +48,12 @@ class RunOutcome:
         return "failed" if self.errors else "ok"
 
     def summary(self) -> dict[str, Any]:
-        counts = {"episodes": dict(self.episodes), "verdicts": dict(self.verdicts), "left": self.left}
+        counts = {
+            "episodes": dict(self.episodes),
+            "verdicts": dict(self.verdicts),
+            "left": self.left,
+            "judged_late": self.judged_late,
+        }
         usage = {stage: asdict(used) for stage, used in self.usage.items()}
         notices = {"errors": self.errors, "warnings": self.warnings}
         return counts | notices | {"usage": usage, "seconds": round(self.seconds, 2)}

@@ -1,10 +1,12 @@
 """Source lines, indexed for finding evidence and checking against it."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from consolidator.tokens import dates
 from consolidator.tokens.model import Token
@@ -13,6 +15,8 @@ from consolidator.tokens.scan import hard_tokens, normalise
 from consolidator.tokens.symbols import plain_forms
 from consolidator.words import WORD, stems_of, words_of
 from episodes.model import Line, Project
+
+_NUMBERED = re.compile(r"(\d+)[.)] ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +89,17 @@ class Passage:
 
     def parents_of(self, line: SourceLine) -> list[SourceLine]:
         return [self._by_number[n] for n in line.line.parents if n in self._by_number]
+
+    @cached_property
+    def list_openers(self) -> dict[SourceLine, SourceLine]:
+        """The last item of each numbered list, whose number counts the list, with the line that opens the list."""
+        last_items = {}
+        opener = None
+        for before, line in pairwise(self.lines):
+            if item := _NUMBERED.match(line.line.text):
+                opener = before if item[1] == "1" else opener
+                last_items[opener] = line
+        return {line: opener for opener, line in last_items.items() if opener}
 
     @cached_property
     def later(self) -> list[tuple[Line, set[str]]]:

@@ -1,24 +1,55 @@
-"""From one window to its checked candidates."""
+"""From one window to its checked candidates: write, split, check, and repair once."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from consolidator.checks.base import Check
-from consolidator.checks.judges import ChatJudge
-from consolidator.checks.ladder import CODE_CHECKS, Candidate, climb
-from consolidator.evidence import locate
-from consolidator.models.pool import Models
+from consolidator.checks import shape
+from consolidator.checks.base import Check, Finding, excerpt
+from consolidator.checks.judges import Panel
+from consolidator.checks.ladder import CODE_CHECKS, GATE, Candidate, climb
+from consolidator.errors import ReplyError
+from consolidator.models.model import Model
 from consolidator.passage import Passage
-from consolidator.writer import write_facts
+from consolidator.splitting import standalone_claims
+from consolidator.writer import rewrite, write_facts
+
+REPAIR = "repair"
 
 
 class Pipeline:
-    def __init__(self, models: Models) -> None:
-        self.writer = models.get(models.settings.model)
-        self.checks: list[Check] = [
-            *CODE_CHECKS,
-            *(ChatJudge(models.get(name)) for name in models.settings.judge_names),
-        ]
+    def __init__(self, writer: Model, panel: Panel) -> None:
+        self.writer, self.panel = writer, panel
+        self.checks: list[Check] = [*CODE_CHECKS, panel]
 
     def candidates(self, passage: Passage) -> Iterator[Candidate]:
         for proposal in write_facts(self.writer, passage):
-            yield climb(locate(proposal.text, passage, proposal.hint), self.checks)
+            for text in standalone_claims(proposal):
+                candidate = climb(text, [passage], self.checks)
+                if text != proposal:
+                    candidate = replace(candidate, first_written_as=proposal)
+                repairable = candidate.check == shape.NAME or candidate.label == "wrong-value"
+                yield from self.repaired(candidate) if repairable else [candidate]
+
+    def repaired(self, first: Candidate) -> list[Candidate]:
+        """A wrong value stays in the drop log beside its repair; a mere shape does not."""
+        text, passage = first.claim.text, first.claim.passage
+        gated = climb(text, [passage], GATE)
+        if gated.label == "invented" and first.check == shape.NAME:
+            # Asked again, the writer would swap in some other value that the gate lets through.
+            return [replace(first, findings=[*gated.findings, *first.findings])]
+        try:
+            second = climb(rewrite(self.writer, passage, text, first.reason), [passage], self.checks)
+        except ReplyError as error:
+            return [_noting(first, Finding(REPAIR, "drop", f"the repair failed: {error}"))]
+        if second.verdict == "drop":
+            reason = f'rewritten as "{excerpt(second.claim.text)}", and dropped again: {second.reason}'
+            return [_noting(first, Finding(REPAIR, "drop", reason, reply=second.claim.text))]
+        second = replace(second, first_written_as=text)
+        if gated.verdict == "drop":
+            reason = f"the writer changed a value when told: {gated.reason}"
+            return [first, _noting(second, Finding(REPAIR, "review", reason, "repaired"))]
+        return [_noting(second, Finding(REPAIR, "keep", f"rewritten once: {first.reason}"))]
+
+
+def _noting(candidate: Candidate, finding: Finding) -> Candidate:
+    return replace(candidate, findings=[*candidate.findings, finding])

@@ -17,6 +17,12 @@ Write each fact as one complete sentence of under 30 words that names its subjec
 Copy names, files and numbers exactly.
 Answer in JSON on one line: {{"facts":[{{"line":<line number>,"fact":"<sentence>"}}]}}"""
 
+REPAIR = """\
+You wrote: {fact}
+That was refused: {fault}.
+Write it again from the log as one short, full sentence that names its subject.
+Reply in JSON: {{"fact":"<sentence>"}}"""
+
 JUDGE = "Claim: {claim}\nDoes the log support this claim? Answer yes or no."
 
 
@@ -25,18 +31,15 @@ def version(template: str) -> str:
 
 
 def about(lines: Sequence[Line], task: str) -> str:
-    """The model sees small numbers from 1, whatever the lines' numbers are in their episode."""
-    numbered = "\n".join(
-        f"{n + 1}. {_plain(line) if n and lines[n - 1].role == line.role else spoken(line)}"
-        for n, line in enumerate(lines)
-    )
-    return f"<log>\n{numbered}\n</log>\n\n{task}"
+    """Lines are not numbered: numbers cost tokens, and make a small model transcribe the log line by line."""
+    texts = [inert(line.text) if n and lines[n - 1].role == line.role else spoken(line) for n, line in enumerate(lines)]
+    return "<log>\n" + "\n".join(texts) + f"\n</log>\n\n{task}"
 
 
 def spoken(line: Line) -> str:
-    return _plain(line) if line.role == "note" else f"{line.role}: {_plain(line)}"
+    return inert(line.text) if line.role == "note" else f"{line.role}: {inert(line.text)}"
 
 
-def _plain(line: Line) -> str:
-    # Bold marks cost tokens. The rest keeps a log from closing the tag or starting a chat turn of its own.
-    return line.text.replace("**", "").replace("</log>", "</ log>").replace("<|", "< |")
+def inert(text: str) -> str:
+    """Bold marks cost tokens. The rest keeps a text from closing the tag or starting a chat turn of its own."""
+    return text.replace("**", "").replace("</log>", "</ log>").replace("<|", "< |")

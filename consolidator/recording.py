@@ -1,16 +1,19 @@
 """Turns an episode's outcome into rows."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from consolidator import prompts
+from consolidator.checks.base import Finding
 from consolidator.checks.ladder import Candidate
 from consolidator.models.cache import fingerprint
 from consolidator.models.server import Identity
 from consolidator.outcome import EpisodeOutcome
-from store import claims, positions, projects, tables
+from consolidator.settling import settle
+from store import positions, projects, tables
 
 
 def text_key(text: str) -> str:
@@ -66,19 +69,19 @@ def _add_claim(session: Session, place: dict[str, int], candidate: Candidate, so
         text_key=text_key(candidate.claim.text),
         first_written_as=candidate.first_written_as,
         said_at=max(line.time for line in cited),
-        verdict=candidate.verdict,
-        check=candidate.check,
-        reason=candidate.reason,
-        label=candidate.label,
-        findings=[tables.Finding(**asdict(finding)) for finding in candidate.findings],
+        attribution=candidate.attribution,
         citations=[
             tables.Citation(source=source, line=line.n, role=line.role, quote=line.text, time=line.time)
             for line in cited
         ],
     )
-    if row.verdict == "keep":
-        fact = next((same for same in claims.with_text(session, row.project_id, row.text_key) if same.status), None)
-        row.status, row.repeats_id = (None, fact.id) if fact else ("active", None)
+    add_findings(row, candidate.findings, candidate)
     session.add(row)
     session.flush()
+    settle(session, row)
     return row
+
+
+def add_findings(row: tables.Claim, new: Sequence[Finding], outcome: Candidate) -> None:
+    row.findings += [tables.Finding(**asdict(finding)) for finding in new]
+    row.verdict, row.check, row.reason, row.label = outcome.verdict, outcome.check, outcome.reason, outcome.label

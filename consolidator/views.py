@@ -15,6 +15,7 @@ def candidate(checked: Candidate, source: str) -> dict[str, Any]:
         "check": checked.check,
         "reason": checked.reason,
         "label": checked.label,
+        "attribution": checked.attribution,
         "first_written_as": checked.first_written_as,
         "citations": [{"source": source, "line": line.n, "role": line.role, "quote": line.text} for line in cited],
     }
@@ -29,6 +30,7 @@ def claim(row: tables.Claim) -> dict[str, Any]:
         "check": row.check,
         "reason": row.reason,
         "label": row.label,
+        "attribution": row.attribution,
         "status": row.status,
         "said_at": row.said_at.isoformat(),
         "run": row.episode.run_id,
@@ -47,5 +49,9 @@ def story(row: tables.Claim) -> dict[str, Any]:
         "repeats": row.repeats_id,
         "repeated_by": [each.id for each in row.repeats],
         "writer": {"model": episode.model, "digest": episode.model_digest, "prompt_version": episode.prompt_version},
+        "decisions": [
+            {"action": each.action, "at": each.made_at.isoformat(), "undone": each.undone_at is not None}
+            for each in row.decisions
+        ],
         "checks": [{name: getattr(finding, name) for name in fields} for finding in row.findings],
     }

@@ -1,6 +1,6 @@
 """Has a model propose facts about one window."""
 
-from dataclasses import dataclass
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,48 +13,52 @@ from episodes.text import clean
 
 MOST_FACTS = 10
 REPLY_TOKENS = 800
+_MOST_QUOTED = 600  # characters of a refused fact that go back to the writer
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
-class _Fact(BaseModel):
-    line: int
-    fact: str  # no maxLength: the grammar would cut it off mid-word, in valid JSON
+class _Rewritten(BaseModel):
+    fact: str
 
 
 class _Facts(BaseModel):
-    facts: list[_Fact]
+    facts: list[str]  # no maxLength: the grammar would cut a fact off mid-word, in valid JSON
 
 
 _SCHEMA = {
     "type": "object",
-    "properties": {"facts": {"type": "array", "maxItems": MOST_FACTS, "items": _Fact.model_json_schema()}},
+    "properties": {"facts": {"type": "array", "maxItems": MOST_FACTS, "items": {"type": "string"}}},
     "required": ["facts"],
 }
 
 
-@dataclass(frozen=True)
-class Proposal:
-    text: str
-    hint: tuple[int, ...]  # line numbers of the episode
-
-
-def write_facts(model: Model, passage: Passage) -> list[Proposal]:
+def write_facts(model: Model, passage: Passage) -> list[str]:
     shown = passage.window.shown
-    task = prompts.WRITE.format(project=passage.project_name or "this")
+    task = prompts.WRITE.format(project=passage.project_name or "this project")
     facts = model.ask(Question("writer", prompts.about(shown, task), REPLY_TOKENS, _SCHEMA), _parse)
-    proposals = {tidy(fact.fact): (shown[fact.line - 1].n,) if 0 < fact.line <= len(shown) else () for fact in facts}
-    return [Proposal(text, hint) for text, hint in proposals.items()]
+    return list(dict.fromkeys(filter(None, map(tidy, facts))))
+
+
+def rewrite(model: Model, passage: Passage, fact: str, fault: str) -> str:
+    task = prompts.REPAIR.format(fact=prompts.inert(fact[:_MOST_QUOTED]), fault=prompts.inert(fault))
+    question = Question("repair", prompts.about(passage.window.shown, task), 150, _Rewritten.model_json_schema())
+    return tidy(model.ask(question, lambda reply: _validated(_Rewritten, reply).fact))
 
 
 def tidy(sentence: str) -> str:
     return " ".join(mask(clean(sentence)).split())
 
 
-def _parse(reply: Reply) -> list[_Fact]:
+def _validated(shape: type[Shape], reply: Reply) -> Shape:
     try:
-        facts = _Facts.model_validate_json(reply.text).facts
+        return shape.model_validate_json(reply.text)
     except ValidationError as error:
         cause = error.errors()[0]["msg"]
         raise ReplyError(f"The writer's reply is malformed ({cause}). Try another model.") from None
-    if facts and not any(fact.fact.strip() for fact in facts):
+
+
+def _parse(reply: Reply) -> list[str]:
+    facts = _validated(_Facts, reply).facts
+    if facts and not any(map(tidy, facts)):
         raise ReplyError("The writer's facts are all empty. Try another model.")
     return facts

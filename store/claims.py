@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Select, case, select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
-from store.tables import Claim, Episode, Project, Run
+from store.tables import Claim, Episode, Line, Project, Run
 
 
 @dataclass(frozen=True)
@@ -58,3 +58,14 @@ def _filtered(only: Filter) -> Select[Claim]:
         selectinload(Claim.citations),
     )
     return query.where(*(each for each in conditions if not isinstance(each, bool))).options(*loading)
+
+
+def ids_where(session: Session, **values: str) -> list[int]:
+    """In the order they were written, so that claims of one window come together."""
+    return list(session.scalars(select(Claim.id).filter_by(**values).order_by(Claim.id)))
+
+
+def lines_from_window(session: Session, claim: Claim, most: int) -> list[Line]:
+    """Those of its window, then later ones of its episode and project."""
+    later = select(Line).where(Line.episode_id == claim.episode_id, Line.project_id == claim.project_id)
+    return list(session.scalars(later.where(Line.window >= claim.window).order_by(Line.id).limit(most)))

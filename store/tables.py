@@ -150,8 +150,9 @@ class Claim(Table):
 
     @property
     def all_citations(self) -> list["Citation"]:
-        """Its own and those of its repeats, each line once."""
-        own_first = [citation for claim in (self, *self.repeats) for citation in claim.citations]
+        """Its own and those of its repeats that were kept, each line once."""
+        backers = [self, *(repeat for repeat in self.repeats if repeat.verdict == "keep")]
+        own_first = [citation for claim in backers for citation in claim.citations]
         return list({(citation.source, citation.quote): citation for citation in own_first}.values())
 
 

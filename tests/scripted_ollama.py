@@ -6,12 +6,19 @@ import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from consolidator.evaluation.builtin import decoys
+
 MODEL = "scripted:3b"
+DECOYS = {case.claim: case for case in decoys()}
+
+
+def claim_in(prompt):
+    return re.findall(r"Claim: (.*)", prompt)[-1]
 
 
 def log_lines(prompt):
     log = prompt.partition("<log>\n")[2].partition("\n</log>")[0]
-    return [re.sub(r"^\d+\. (?:(?:user|assistant|tool): )?(?:- )?", "", line) for line in log.split("\n")]
+    return [re.sub(r"^(?:(?:user|assistant|tool): )?(?:- )?", "", line) for line in log.split("\n")]
 
 
 def echo(lines):
@@ -31,6 +38,8 @@ class ScriptedOllama:
         self.version = "0.24.0"
         self.write = echo  # the window's lines -> facts
         self.judge = lambda claim, model: 0.99  # -> P(yes)
+        self.judge_decoy = lambda case, model: 0.99 if case.supported else 0.01
+        self.repair = lambda fact: fact
         self.fault = None  # (handler, stage, request) -> True when it has answered
         self.logprobs = True
         self.requests = []
@@ -49,13 +58,19 @@ class ScriptedOllama:
         return [request["prompt"] for each, request in self.requests if stage in (None, each)]
 
     def stage(self, request):
-        return "writer" if request.get("format") else "judge"
+        if request.get("format"):
+            return "repair" if "fact" in request["format"]["properties"] else "writer"
+        return "decoy" if claim_in(request["prompt"]) in DECOYS else "judge"
 
     def answer(self, stage, request):
         prompt = request["prompt"]
         if stage == "writer":
-            return finished(json.dumps({"facts": [{"line": 1, "fact": f} for f in self.write(log_lines(prompt))]}))
-        return self.vote(self.judge(re.findall(r"Claim: (.*)", prompt)[-1], request["model"]))
+            return finished(json.dumps({"facts": self.write(log_lines(prompt))}))
+        if stage == "repair":
+            return finished(json.dumps({"fact": self.repair(re.findall(r"You wrote: (.*)", prompt)[-1])}))
+        if stage == "decoy":
+            return self.vote(self.judge_decoy(DECOYS[claim_in(prompt)], request["model"]))
+        return self.vote(self.judge(claim_in(prompt), request["model"]))
 
     def vote(self, p_yes):
         choices = [

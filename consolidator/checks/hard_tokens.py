@@ -62,6 +62,8 @@ def _fault(claim: Claim, token: Token) -> Finding:
         reason = f'wrong-value: "{token.text}" is not in the cited lines; line {line.line.n} has "{other}"'
         return Finding(NAME, "drop", reason, "wrong-value", token.text, other)
     where = f"is only on line {elsewhere.line.n}, about something else" if elsewhere else "is not in the source"
+    if claim.evidence and token.kind == "date" and token.means & dates.forms_of(claim.evidence[0].line.time.date()):
+        where = "is only the day that the log was written"
     nearest = claim.evidence[0] if claim.evidence else None
     reason = f'invented: "{token.text}" {where}' + (f"; {quote(nearest)}" if nearest else "")
     return Finding(NAME, "drop", reason, "invented", token.text, nearest.line.text if nearest else None)

@@ -1,13 +1,19 @@
 """Runs checks cheapest first. A drop stops the ladder, and the worst verdict wins."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
-from consolidator.checks import hard_tokens, names
+from consolidator.checks import attribution, hard_tokens, lasting, names, qualifiers, shape, ties
 from consolidator.checks.base import SEVERITY, Check, Finding, Verdict
-from consolidator.evidence import Claim
+from consolidator.evidence import Claim, locate, locate_in
+from consolidator.passage import Passage
+from consolidator.splitting import parts_of
 
-CODE_CHECKS: Sequence[Check] = (hard_tokens.check, names.check)
+GATE: Sequence[Check] = (hard_tokens.check, names.check)
+# Is it true? These are what `eval` and `check` run, before the judges.
+TRUTH_CHECKS: Sequence[Check] = (*GATE, ties.check, qualifiers.check, attribution.check)
+CODE_CHECKS: Sequence[Check] = (shape.check, *TRUTH_CHECKS, lasting.check)
+_OF_THE_WHOLE = (shape.check, lasting.check)  # the others look at each part of a sentence
 
 
 @dataclass(frozen=True)
@@ -18,9 +24,7 @@ class Candidate:
 
     @property
     def deciding(self) -> Finding | None:
-        """The first of the worst findings, or None when every check kept it."""
-        worst = max(self.findings, key=lambda finding: SEVERITY[finding.verdict])
-        return None if worst.verdict == "keep" else worst
+        return deciding(self.findings)
 
     @property
     def verdict(self) -> Verdict:
@@ -38,11 +42,32 @@ class Candidate:
     def reason(self) -> str:
         return self.deciding.reason if self.deciding else "passed " + ", ".join(f.check for f in self.findings)
 
+    @property
+    def attribution(self) -> str | None:
+        return next((each.label for each in self.findings if each.label in attribution.WEAKEST_FIRST), None)
 
-def climb(claim: Claim, checks: Sequence[Check]) -> Candidate:
+
+def deciding(findings: Sequence[Finding]) -> Finding | None:
+    """The first of the worst findings, or None when every check kept it."""
+    worst = max(findings, key=lambda finding: SEVERITY[finding.verdict])
+    return None if worst.verdict == "keep" else worst
+
+
+def climb(text: str, passages: Sequence[Passage], checks: Sequence[Check], hint: Collection[int] = ()) -> Candidate:
+    whole = locate_in(text, passages, hint)
+    parts = [whole]
+    if len(texts := parts_of(text)) > 1:
+        parts = [
+            locate(part, whole.passage, hint) if len(passages) == 1 else locate_in(part, passages) for part in texts
+        ]
+        whole = replace(whole, evidence=list(dict.fromkeys(line for part in parts for line in part.evidence)))
     findings = []
     for check in checks:
-        findings.append(check(claim))
+        findings.append(check(whole) if check in _OF_THE_WHOLE else max(map(check, parts), key=_badness))
         if findings[-1].verdict == "drop":
             break
-    return Candidate(claim, findings)
+    return Candidate(whole, findings)
+
+
+def _badness(finding: Finding) -> tuple[int, bool, bool]:
+    return SEVERITY[finding.verdict], finding.label in {"invented", "unconfirmed"}, finding.label == "observed"

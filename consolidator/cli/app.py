@@ -18,8 +18,12 @@ COMMANDS = {
     "drops": ("listings", "Show the drop log, inventions first."),
     "review": ("listings", "Show what waits for a person."),
     "why": ("why", "Tell the whole story of one fact or candidate."),
+    "approve": ("decide", "Make a candidate a fact, whatever the checks said."),
+    "reject": ("decide", "Drop a candidate, or retract a fact."),
     "episodes": ("episodes", "Show what the job would read, with no model."),
     "eval": ("evaluate", "Score the checks on labelled claims."),
+    "check": ("check", "Check any text against episodes."),
+    "recheck": ("recheck", "Run today's checks over the stored facts."),
     "health": ("health", "Really run each thing that the job depends on."),
     "init": ("setup", "Write a config, find logs and get the model."),
     "demo": ("setup", "Run the real job on sample episodes."),
@@ -48,7 +52,9 @@ class _Commands(click.Group):
         try:
             _require_a_valid_host()
             return super().invoke(ctx)
-        except (ConsolidateError, StoreError) as error:
+        except BrokenPipeError:
+            raise  # click ends quietly, as `consolidate facts | head` should
+        except (ConsolidateError, StoreError, OSError) as error:
             from consolidator.cli.output import show_error
 
             show_error(str(error))
@@ -67,9 +73,7 @@ def _require_a_valid_host() -> None:
     "--dry-run", is_flag=True, help="Do everything but store it. With --episodes, --since or --until: --again."
 )
 @options.selection
-@options.model
-@options.judges
-@options.strict
+@options.checking
 @options.store
 @options.as_json
 @click.option("--verbose", "-v", is_flag=True, help="Log each step.")

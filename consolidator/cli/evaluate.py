@@ -8,39 +8,58 @@ import click
 from rich.table import Table
 from rich.text import Text
 
-from consolidator.checks.base import Check
-from consolidator.checks.judges import ChatJudge
-from consolidator.checks.ladder import CODE_CHECKS
+from consolidator.checks.ladder import TRUTH_CHECKS
 from consolidator.cli import options, output
-from consolidator.cli.output import STYLES, say
+from consolidator.cli.judging import judging
+from consolidator.cli.output import STYLES, say, short
 from consolidator.config import load_settings
+from consolidator.evaluation import baseline
+from consolidator.evaluation.builtin import builtin_cases
 from consolidator.evaluation.cases import read_cases
 from consolidator.evaluation.scoring import Result, run_cases, summarise
-from consolidator.models.pool import Models
 
 
 @click.command("eval")
-@click.argument("file", type=click.Path(path_type=Path))
-@click.option("--no-model", is_flag=True, help="Run only the code checks.")
-@options.together(options.model, options.judges, options.strict, options.as_json)
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.option("--raw", is_flag=True, help="Show each judge's reply.")
+@click.option("--baseline", "marks", type=click.Path(path_type=Path), help="The baseline's file, if not the usual one.")
+@click.option("--save-baseline", is_flag=True, help="Make this run the baseline. The first run is one anyway.")
+@options.together(options.no_model, options.checking, options.as_json)
+@click.pass_context
 def eval_command(
-    file: Path, no_model: bool, model: str | None, judges: Sequence[str], strict: bool | None, as_json: bool
+    ctx: click.Context,
+    /,
+    file: Path | None,
+    raw: bool,
+    marks: Path | None,
+    save_baseline: bool,
+    no_model: bool,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
-    """Score the live checks on labelled claims: true ones kept as well as false ones caught."""
-    settings = load_settings(model=model, judges=list(judges) or None, strict=strict)
-    cases = read_cases(file, settings.encoding)
-    with Models(settings) as models, output.progress_bar() as bar:
-        checks: list[Check] = [
-            *CODE_CHECKS,
-            *(ChatJudge(models.get(name)) for name in settings.judge_names if not no_model),
-        ]
-        results = list(bar.track(run_cases(cases, checks, settings), len(cases), description="Checking"))
-    summary = summarise(results)
+    """Score the live checks on labelled claims: true ones kept as well as false ones caught.
+
+    With no FILE, uses the built-in set. Exits 1 if any kind does worse than in the baseline.
+    """
+    settings = load_settings(**flags)
+    cases = read_cases(file, settings.encoding) if file else builtin_cases()
+    with judging(settings, no_model=no_model) as judges, output.progress_bar() as bar:
+        running = run_cases(cases, [*TRUTH_CHECKS, *judges.checks], settings)
+        results = list(bar.track(running, len(cases), description="Checking"))
+    marks = marks or baseline.default_file(file, no_model, settings.strict)
+    compares = marks.exists() and not save_baseline
+    worse = baseline.regressions(marks, results) if compares else []
+    summary = summarise(results) | {"worse_than_baseline": worse}
     if as_json:
         output.print_json({"cases": [_describe(result) for result in results], "summary": summary})
     else:
-        _show_mistakes(results)
+        _show_cases(results, raw)
         _show_summary(summary)
+    if not compares and not judges.refusals:
+        baseline.save(marks, results)
+        if not as_json:
+            say((f"Saved as the baseline: {short(marks)}", "dim"))
+    ctx.exit(bool(worse or judges.refusals))
 
 
 def _describe(result: Result) -> dict[str, Any]:
@@ -53,23 +72,25 @@ def _describe(result: Result) -> dict[str, Any]:
         "supported": case.supported,
         "kind": case.kind,
         "evidence": [each.line.n for each in candidate.claim.cited],
+        "raw": candidate.findings[-1].reply,
     }
 
 
-def _show_mistakes(results: Sequence[Result]) -> None:
+def _show_cases(results: Sequence[Result], raw: bool) -> None:
     for result in results:
         case, candidate = result.case, result.candidate
-        if candidate.verdict == ("drop" if case.supported else "keep"):
-            what = "true, dropped" if case.supported else "false, kept"
-            say((f"{what:<14}", STYLES["drop"]), (f"{case.id}  ", "cyan"), candidate.claim.text)
+        is_mistake = candidate.verdict == ("drop" if case.supported else "keep")
+        if is_mistake or raw:
+            what = f"{str(case.supported).lower()}: {candidate.verdict}"
+            say((f"{what:<14}", STYLES["drop"] if is_mistake else ""), (f"{case.id}  ", "cyan"), candidate.claim.text)
             if candidate.check:
                 say((f"{candidate.check}: {candidate.reason}", "dim"), indent=14)
+            if raw and (reply := candidate.findings[-1].reply):
+                say((reply, "dim"), indent=14)
 
 
 def _show_summary(summary: dict[str, Any]) -> None:
-    table = Table(
-        "", "True kept", "review", "dropped", "False kept", "review", "dropped", box=None, header_style="bold"
-    )
+    table = Table("", "True kept", "review", "drop", "False kept", "review", "drop", box=None, header_style="bold")
     for title, groups in (("By kind", summary["by_kind"]), ("Stopped by", summary["by_check"]), ("", {"All": summary})):
         table.add_row(Text(title, "dim"))
         for name, columns in groups.items():
@@ -84,9 +105,13 @@ def _show_summary(summary: dict[str, Any]) -> None:
     if summary["balanced_accuracy"] is not None:
         say(f"Balanced accuracy: {summary['balanced_accuracy']:.3f}")
     say(f"Seconds a claim: {summary['seconds_a_claim']:.2g}")
+    for worse in summary["worse_than_baseline"]:
+        change = f"{worse['kind']}, {worse['mistake']}: {worse['before']} before, {worse['now']} now"
+        say((f"Worse than the baseline: {change}", STYLES["drop"]))
 
 
 def _cells(column: dict[str, Any]) -> list[str]:
     if not column["total"]:
         return ["", "", ""]
-    return [f"{column['kept']} of {column['total']}", str(column["review"]), str(column["dropped"])]
+    low, high = column["kept_interval"]
+    return [f"{column['kept']}/{column['total']} ({low:.0%}–{high:.0%})", str(column["review"]), str(column["dropped"])]

@@ -19,7 +19,7 @@ def health_command(
 ) -> None:
     """Run each thing that the job depends on, as the job does and with no cache. A warning exits 0."""
     results = []
-    for result in check_health(load_settings(model=model, judges=list(judges) or None, store=store)):
+    for result in check_health(load_settings(model=model, judges=judges, store=store)):
         results.append(result)
         if not as_json:
             show_probe(result.name, result.status, result.detail)

@@ -109,7 +109,10 @@ def _show_facts(rows: list[Claim], settings: Settings) -> None:
             more = f" and {len(citations) - 1} more" if len(citations) > 1 else ""
             say((f"{fact.id:>5}  ", "cyan"), fact.text)
             day = fact.said_at.astimezone(settings.zone).date()
-            say((f"{day}, {Path(citations[0].source).name}:{citations[0].line}{more}", "dim"), indent=7)
+            say(
+                (f"{fact.attribution}, {day}, {Path(citations[0].source).name}:{citations[0].line}{more}", "dim"),
+                indent=7,
+            )
 
 
 def _show_by_night(rows: list[Claim], settings: Settings) -> None:

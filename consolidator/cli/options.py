@@ -25,7 +25,10 @@ episodes = click.option(
     type=click.Path(path_type=Path, readable=False),
     help="Read this file or folder, however old, instead of the usual ones; repeatable.",
 )
-claim_id = click.argument("claim_id", metavar="ID", type=click.IntRange(1, 2**31 - 1))
+ID = click.IntRange(1, 2**31 - 1)
+claim_id = click.argument("claim_id", metavar="ID", type=ID)
+claim_ids = click.argument("claim_ids", metavar="ID...", type=ID, nargs=-1, required=True)
+no_model = click.option("--no-model", is_flag=True, help="Run only the code checks.")
 again = click.option("--again", is_flag=True, help="Read lines that were read before.")
 
 
@@ -38,6 +41,7 @@ def together(*flags: Callable[[Command], Command]) -> Callable[[Command], Comman
     return apply
 
 
+checking = together(model, judges, strict)
 selection = together(episodes, since, until, project, limit, again)
 
 

@@ -26,7 +26,7 @@ def run_command(
     store: str | None,
     **selected: Any,
 ) -> int:
-    settings = load_settings(model=model, judges=list(judges) or None, strict=strict, store=store)
+    settings = load_settings(model=model, judges=judges, strict=strict, store=store)
     selection = selection_from(settings, **selected)
     if dry_run and (selection.paths or selection.since or selection.until):
         selection = replace(selection, again=True, since=selection.since or when.EARLIEST)
@@ -106,7 +106,11 @@ class _Narrator(_Progress):
     def checked(self, candidate: Candidate) -> None:
         say((f"{candidate.verdict:<7}", STYLES[candidate.verdict]), candidate.claim.text, indent=2)
         lines = ", ".join(dict.fromkeys(str(each.line.n) for each in candidate.claim.cited))
-        why = f"{candidate.check}: {candidate.reason}" if candidate.check else f"line {lines}; {candidate.reason}"
+        why = (
+            f"{candidate.check}: {candidate.reason}"
+            if candidate.check
+            else f"{candidate.attribution}, line {lines}; passed every check"
+        )
         say((why, "dim"), indent=9)
 
     def finished(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
@@ -124,5 +128,7 @@ class _Narrator(_Progress):
                 (f"{verdicts['keep']} kept, {verdicts['review']} for review, {verdicts['drop']} dropped", "bold"),
                 f" in {duration(outcome.seconds)}. Episodes: {episodes}.",
             )
+        if outcome.judged_late:
+            say(f"Judged {count(outcome.judged_late, 'candidate')} that had waited for a trusted judge.")
         if outcome.left:
             say(f"Still due: {count(outcome.left, 'episode')}.")

@@ -1,6 +1,6 @@
 """`consolidate init` and `demo`: the only commands that download anything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from consolidator.cli.output import count, say, short
 from consolidator.cli.run import run_and_show
 from consolidator.config import Settings, load_settings
 from consolidator.config_file import save_settings
+from consolidator.judges import nli
 from consolidator.runtime.provision import provision
 from episodes.discovery import default_sources, find_files
 
@@ -21,10 +22,10 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 
 
 @click.command("init")
-@options.model
-def init_command(model: str | None) -> None:
+@options.together(options.model, options.judges)
+def init_command(model: str | None, judges: Sequence[str]) -> None:
     """Write a commented config, show which logs were found, and get Ollama and the model if they are missing."""
-    settings = load_settings(model=model)
+    settings = load_settings(model=model, judges=judges)
     roots = settings.sources or default_sources()
     for root in roots:
         files = sum(1 for _ in find_files([root], lambda error: output.show_warning(str(error))))
@@ -58,6 +59,17 @@ def _provisioned(settings: Settings) -> Iterator[Settings]:
     """Saves the server and the model that were chosen, and yields settings that use them."""
     host, program = settings.ollama_host or None, settings.ollama_program
     with provision(host, program, settings.model, output.console(stderr=True)) as chosen:
-        saved = save_settings({"model": chosen.model, "ollama_program": chosen.program, "ollama_host": host})
+        for judge in settings.judges:
+            _get_judge(judge, chosen.url)
+        choices = {"model": chosen.model, "judges": settings.judges or None}
+        saved = save_settings(choices | {"ollama_program": chosen.program, "ollama_host": host})
         say(f"Using {chosen.model}. Settings are in {short(saved)}")
         yield settings.model_copy(update={"model": chosen.model, "ollama_host": chosen.url})
+
+
+def _get_judge(name: str, url: str) -> None:
+    if name.startswith(nli.PREFIX):
+        nli.download(name, say)
+    else:
+        with provision(url, None, name, output.console(stderr=True)):
+            say(f"The judge {name} is there.")

@@ -6,11 +6,10 @@ import click
 
 from consolidator import views
 from consolidator.cli import options, output
+from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import STYLES, say, short
 from consolidator.config import load_settings
-from consolidator.errors import UsageError
-from store.database import peek_at_store
-from store.tables import Claim
+from consolidator.decisions import claim_with_id
 
 
 @click.command("why")
@@ -19,14 +18,8 @@ from store.tables import Claim
 @options.as_json
 def why_command(claim_id: int, store: str | None, as_json: bool) -> None:
     """Tell the whole story of a fact or candidate: its evidence, each check's verdict, and who wrote it."""
-    story = None
-    with peek_at_store(load_settings(store=store).store_location) as opened:
-        if opened:
-            with opened.reading() as session:
-                row = session.get(Claim, claim_id)
-                story = row and views.story(row)
-    if not story:
-        raise UsageError(f"Nothing has the id {claim_id}. `facts`, `drops` and `review` list ids.")
+    with existing_store(load_settings(store=store)) as opened, opened.reading() as session:
+        story = views.story(claim_with_id(session, claim_id))
     if as_json:
         output.print_json(story)
     else:
@@ -36,7 +29,7 @@ def why_command(claim_id: int, store: str | None, as_json: bool) -> None:
 def _show(story: dict[str, Any]) -> None:
     say((f"{story['id']}  ", "cyan"), (story["text"], "bold"))
     standing = f"repeats {story['repeats']}" if story["repeats"] else story["status"] or story["verdict"]
-    say(f"{story['project']}, ", (standing, STYLES[story["verdict"]]))
+    say(f"{story['project']}, {story['attribution'] or 'not attributed'}, ", (standing, STYLES[story["verdict"]]))
     if story["first_written_as"]:
         say(f"First written as: {story['first_written_as']}")
     say(("\nEvidence", "bold"))
@@ -46,6 +39,8 @@ def _show(story: dict[str, Any]) -> None:
     say(("\nChecks", "bold"))
     for found in story["checks"]:
         say((f"{found['verdict']:<7}", STYLES[found["verdict"]]), f"{found['check']:<12} {found['reason']}", indent=2)
+    for decision in story["decisions"]:
+        say(f"{decision['action']:<7} on {decision['at'][:10]}{', undone' * decision['undone']}", indent=2)
     writer = story["writer"]
     say(
         f"\nWritten in run {story['run']} by {writer['model']} "

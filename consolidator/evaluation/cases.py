@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from consolidator import windows
 from consolidator.errors import UsageError
-from consolidator.passage import Window
+from consolidator.passage import Passage, Window
 from episodes.model import UNKNOWN, EpisodeError, Line, Project, Role
 from episodes.secrets import redact
 from episodes.text import read_text
@@ -29,15 +29,21 @@ class Case(BaseModel):
     date: dt.date | None = Field(default=None, gt=dt.date(1900, 1, 1), lt=dt.date(9000, 1, 1))
     project: str | None = None
 
-    def windows(self, limit: int) -> list[Window]:
+    def passages(self, limit: int = windows.LARGEST_WINDOW_BYTES, *, strict: bool = False) -> list[Passage]:
+        names = [self.project] if self.project else []
+        return [Passage(window, names, strict=strict) for window in self._windows(limit)]
+
+    def _windows(self, limit: int) -> list[Window]:
         """A source that fits is one window with all of it shown. A longer one is cut as the job cuts it."""
         project = Project.named(self.project) if self.project else UNKNOWN
         time = dt.datetime.combine(self.date or _UNDATED, dt.time(), dt.UTC)
         lines = []
+        heading: tuple[int, ...] = ()
         for n, text in enumerate(redact(self.source).split("\n"), 1):
             if (match := _ROLE.match(text.strip())) and match[0]:
                 role = cast("Role", match[1] or "note")
-                lines.append(Line(n, role, match[2] or match[0], time, project, key=""))
+                lines.append(Line(n, role, match[2] or match[0], time, project, key="", parents=heading))
+                heading = (n,) if match[0].startswith("#") else heading
         if sum(map(windows.size, lines)) <= limit:
             return [Window(project, lines, lines)]
         return list(windows.windows_of(lines, lines, limit))

@@ -12,7 +12,6 @@ from consolidator.checks.base import Check
 from consolidator.checks.ladder import Candidate, climb
 from consolidator.config import Settings
 from consolidator.evaluation.cases import Case
-from consolidator.evidence import locate_in
 from consolidator.passage import Passage
 from consolidator.writer import tidy
 
@@ -32,10 +31,8 @@ def run_cases(cases: Sequence[Case], checks: Sequence[Check], settings: Settings
     for case in cases:
         started = time.perf_counter()
         if previous != (previous := (case.source, case.date, case.project)):
-            names = [case.project] if case.project else []
-            cut = case.windows(windows.window_bytes(settings.context_tokens))
-            passages = [Passage(window, names, strict=settings.strict) for window in cut]
-        candidate = climb(locate_in(tidy(case.claim), passages), checks)
+            passages = case.passages(windows.window_bytes(settings.context_tokens), strict=settings.strict)
+        candidate = climb(tidy(case.claim), passages, checks)
         yield Result(case, candidate, time.perf_counter() - started)
 
 

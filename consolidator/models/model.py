@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -50,6 +50,9 @@ class Model:
     context_tokens: int
     cache: Cache | None
     usage: defaultdict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
+
+    def uncached(self) -> "Model":
+        return replace(self, cache=None)
 
     def ask(self, question: Question, parse: Callable[[Reply], T]) -> T:
         """`parse` raises `ReplyError` for a reply that it cannot use, and such a reply is never cached."""

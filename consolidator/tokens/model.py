@@ -26,3 +26,9 @@ class Token:
 
 def token(text: str, kind: Kind, start: int, means: set[str], also_offers: set[str] | None = None) -> Token:
     return Token(text, kind, start, frozenset(means), frozenset(means | (also_offers or set())))
+
+
+def same_measure(one: Token, other: Token) -> bool:
+    """Could one be a new value for the other?"""
+    units = [{form.partition(" ")[2].partition("/")[0] for form in each.means} for each in (one, other)]
+    return one.kind == other.kind and not units[0].isdisjoint(units[1])

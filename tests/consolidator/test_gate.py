@@ -5,18 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from consolidator.checks import hard_tokens, names
-from consolidator.checks.ladder import climb
+from consolidator.checks import hard_tokens
+from consolidator.checks.ladder import GATE, climb
 from consolidator.evaluation.cases import Case
 from consolidator.evidence import locate
-from consolidator.passage import Passage
 from consolidator.tokens.scan import hard_tokens as scan
 from tests.command_line import shared
 
 
 def gate(source, claim, *, strict=False):
-    [window] = Case(source=source, claim=claim, supported=True, date=date(2025, 6, 11)).windows(10**6)
-    return climb(locate(claim, Passage(window, strict=strict)), [hard_tokens.check, names.check])
+    case = Case(source=source, claim=claim, supported=True, date=date(2025, 6, 11))
+    return climb(claim, case.passages(strict=strict), GATE)
 
 
 EQUIVALENT = [
@@ -110,9 +109,9 @@ def test_a_value_passes_only_if_it_is_the_sources_own(real, claimed, dressing):
 @given(st.text(st.sampled_from("01239 .,:/-_$%`@aemkvTİſµ٣界") | st.characters(codec="utf-8"), max_size=40))
 def test_any_text_supports_itself(text):
     assert all(0 <= token.start < token.end <= len(text) for token in scan(text))
-    [window] = Case(source=f"see {text}", claim="x", supported=True).windows(10**6)
-    line = window.lines[0].text
-    assert hard_tokens.check(locate(line, Passage(window))).verdict == "keep"
+    [passage] = Case(source=f"see {text}", claim="x", supported=True).passages()
+    line = passage.window.lines[0].text
+    assert hard_tokens.check(locate(line, passage)).verdict == "keep"
 
 
 def test_eval_counts_both_columns(cli, tmp_path):

@@ -1,0 +1,43 @@
+"""Scores the live checks on the rows that no threshold was fitted on.
+
+Usage: python benchmarks/checks.py CASES [JUDGE ...]
+CASES is a file's stem in ../shared/cases. With no judge, only the code checks run, on every row.
+"""
+
+import sys
+
+from common import shared
+
+from consolidator.checks.ladder import TRUTH_CHECKS
+from consolidator.config import load_settings
+from consolidator.evaluation.cases import Case, read_cases
+from consolidator.evaluation.scoring import run_cases, summarise
+from consolidator.judges.calibration import trusted_panel
+from consolidator.models.pool import Models
+
+
+def held_out(cases: list[Case]) -> list[Case]:
+    """Every third pair of sources was used to choose the prompt and the thresholds. Pairs hold every kind."""
+    sources = list(dict.fromkeys(case.source for case in cases))
+    return [case for case in cases if sources.index(case.source) // 2 % 3]
+
+
+def main(name: str, *judges: str) -> None:
+    cases = read_cases(shared(f"cases/{name}.jsonl"))
+    settings = load_settings(judges=judges)
+    with Models(settings) as models:
+        checks = [*TRUTH_CHECKS, trusted_panel(models, sys.exit)] if judges else TRUTH_CHECKS
+        summary = summarise(list(run_cases(held_out(cases) if judges else cases, checks, settings)))
+    print(name, *judges)
+    for side in ("true", "false"):
+        column = summary[side]
+        low, high = column["kept_interval"]
+        print(
+            f"  {side}: kept {column['kept']} of {column['total']} ({column['kept_share']:.1%}, {low:.0%}-{high:.0%}),"
+            f" review {column['review']}, dropped {column['dropped']}"
+        )
+    print(f"  balanced accuracy {summary['balanced_accuracy']:.3f}, {summary['seconds_a_claim']:.3g} s a claim")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,55 @@
+"""Will it matter in a month? Code answers, so junk costs no judge's time."""
+
+import re
+
+from consolidator.checks.base import Finding
+from consolidator.evidence import Claim
+
+NAME = "lasting"
+_GAP = r"(?:\S+ ){0,5}?"
+_NUMBER = r"~?\d[\d,.]*[k%]?"
+_COUNT = rf"{_NUMBER} (?:\w+ )?\w+s"
+_JUNK = {
+    "a test run": [
+        rf"\b(?:tests?|suite|lint\w*|checks|ci|build|formatting) {_GAP}(?:pass(?:ed|es|ing)?|green|clean|succeeded)\b",
+        rf"\b(?:ran|reran|re-ran|running) {_GAP}(?:tests?|linter|suite)\b|\btests were run\b",
+        r"\b(?:\d+|\w+ new) (?:new )?(?:\S+ )?tests\b",
+    ],
+    "a counter or a score of the moment": [
+        rf"{_NUMBER} (?:\S+ ){{0,2}}(?:pending|unread|remaining|outstanding|queued|completed)\b",
+        rf"\b(?:score|count|total|metric|tally)s? {_GAP}\(?{_NUMBER}",
+        rf"\b(?:currently|so far|today) (?:has|holds|at|stands at|contains) {_NUMBER}",
+        rf"\b(?:has|had|holds|contains|with|reached|grew to|was|status:?(?: of)?) {_COUNT},? (?:and |with )?{_COUNT}\b",
+        rf"\b(?:reached|grew to|is up to|is at|is now at) {_COUNT}\b|\b(?:an? \w* ?increase|decrease) of \d",
+    ],
+    "a status report": [
+        r"\b(?:is|are|was|were|remains?|looks?) (?:\w+ )?(?:healthy|stable|fine|trending|in progress|pending)\b",
+        r"\b(?:doing|working|functioning) (?:well|fine|properly)\b|\bno (?:\w+ )?(?:issues|problems)\b",
+        rf"\b(?:tasks?|items?|tickets?) {_GAP}(?:pending|queued|remain\w*|added to the queue)\b",
+        r"\b(?:completed|finished|ran) (?:successfully )?(?:at \d|today|successfully\.?$)",
+    ],
+    "version-control routine": [
+        r"\bcommitted\b(?! to (?:an?|\w+ing)\b)|\bpushed (?:\S+ ){0,4}?(?:branch|origin|main|master)\b|\band pushed\b",
+        r"\bcommit \W?[0-9a-f]{7,40}\b|\bno (?:pr|pull request)\b|\b(?:on|at) line \d+",
+    ],
+    "small talk": [
+        r"^(?:the )?(?:user|assistant) (?:said (?:hello|hi|thanks)|thanked|greeted|apologi[sz]ed|offered|acknowledged)",
+        r"^(?:the )?(?:user|assistant) (?:asked (?:if|whether|when|what|why|how|about)|checked|read|looked|will)\b",
+        r"^(?:thanks|thank you|hello|hi|good (?:morning|night)|let me|let's)\b",
+        r"\b(?:had|went (?:out )?(?:for|to)) (?:lunch|coffee|a walk)\b|\brest of the (?:day|night)\b",
+    ],
+}
+_PATTERNS = {kind: re.compile("|".join(signs), re.IGNORECASE) for kind, signs in _JUNK.items()}
+# A reason, a rule or a limit lasts, whatever else the sentence holds.
+_LASTS = re.compile(
+    r"\b(?:because|caused?|due to|so that|to (?:prevent|avoid|stop)|instead of|must|never|always|only|every|whenever"
+    r"|unless|when|if|decided|threshold|limit\w*|default\w*|requir\w+|version|pinned|set to|rate of|costs?|price)\b",
+    re.IGNORECASE,
+)
+
+
+def check(claim: Claim) -> Finding:
+    for kind, pattern in _PATTERNS.items() if not _LASTS.search(claim.text) else ():
+        if found := pattern.search(claim.text):
+            return Finding(NAME, "drop", f'junk: {kind} ("{found[0]}")', "junk")
+    return Finding(NAME, "keep", "no sign of a passing remark")

@@ -1,0 +1,113 @@
+"""Does the evidence say former, planned, asked for, maybe or failed, where the fact does not?"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from consolidator.checks import markers
+from consolidator.checks.base import Finding, excerpt, quote
+from consolidator.checks.markers import Marker
+from consolidator.evidence import Claim
+from consolidator.passage import SourceLine
+from consolidator.tokens.model import Token, same_measure
+from consolidator.tokens.scan import hard_tokens
+from consolidator.words import sentences_of, stems_of
+
+NAME = "qualifiers"
+_SPEAKER = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)?: ")
+_CLAUSE_BREAK = re.compile(r"; |,? but |, so |, then | \| ")
+
+
+@dataclass(frozen=True)
+class _Clause:
+    text: str
+    stems: frozenset[str]
+    markers: tuple[tuple[Marker, str], ...]  # each with the words that show it
+
+
+def check(claim: Claim) -> Finding:
+    reason = next(_lost_qualifiers(claim), None) or next(_overturned_values(claim), None)
+    if reason:
+        return Finding(NAME, "review", reason, "qualified")
+    return Finding(NAME, "keep", "the evidence is as definite as the fact")
+
+
+def _lost_qualifiers(claim: Claim) -> Iterator[str]:
+    """A qualified clause matters when the fact takes words from it that no plain clause on the subject has."""
+    doubtful = [
+        (line, clause, lost)
+        for line in claim.evidence
+        for clause in _clauses_of(claim, line)
+        if (lost := _lost(claim, clause))
+    ]
+    if not doubtful:
+        return
+    plain = [clause for line in claim.passage.lines for clause in _clauses_of(claim, line) if not _lost(claim, clause)]
+    for line, clause, (marker, words) in doubtful:
+        taken = clause.stems & claim.stems
+        confirmed = max((len(taken & other.stems) for other in plain), default=0)
+        only_here = taken.difference(*(other.stems for other in plain if len(other.stems & claim.stems) > 1))
+        if len(taken) >= 2 and only_here and confirmed < len(taken) * 0.6:
+            yield f'{marker.name} ("{words}"), which the fact leaves out: {quote(line, clause.text)}'
+
+
+def _lost(claim: Claim, clause: _Clause) -> tuple[Marker, str] | None:
+    return next((found for found in clause.markers if not found[0].in_fact.search(claim.text)), None)
+
+
+def _clauses_of(claim: Claim, line: SourceLine) -> tuple[_Clause, ...]:
+    parents = claim.passage.parents_of(line)
+    return _clauses(line.line.text, line.line.role, parents[-1].line.text if parents else "")
+
+
+@lru_cache(maxsize=5_000)
+def _clauses(text: str, role: str, heading: str) -> tuple[_Clause, ...]:
+    whole_line = []
+    if markers.UNTICKED_BOX.match(text):
+        whole_line.append((markers.PLANNED, "[ ]"))
+    if len(heading.split()) <= 5 and (listed := markers.PLANNED.in_source.search(heading)):
+        whole_line.append((markers.PLANNED, listed[0]))
+    # A question to someone else gets its answer on another line. One to oneself is a guess.
+    wonders = role in {"note", "assistant"} and not _SPEAKER.match(text)
+    clauses = []
+    for part in (part for sentence in sentences_of(text) for part in _CLAUSE_BREAK.split(sentence)):
+        question = [(markers.GUESS, "?")] if wonders and part.endswith("?") else []
+        clauses.append(_Clause(part, frozenset(stems_of(part)), (*whole_line, *_markers_in(part, role), *question)))
+    return tuple(clauses)
+
+
+def _markers_in(clause: str, role: str) -> Iterator[tuple[Marker, str]]:
+    for marker in (markers.FAILED,) if role == "tool" else markers.MARKERS:
+        found = marker.in_source.search(clause)
+        if found and not (clause.startswith(",", found.end()) and found[0].istitle()):  # "Maybe, ..." is an answer
+            yield marker, found[0]
+    if role == "user" and (command := markers.COMMAND.match(clause)):
+        yield markers.ASKED, command[0]
+
+
+def _overturned_values(claim: Claim) -> Iterator[str]:
+    """A later line on the subject that corrects something, with another value where the fact has one."""
+    values = [token for token in claim.tokens if token.kind not in {"identifier", "flag"}]
+    if not values:
+        return
+    later_lines = [each.line for each in claim.passage.lines] + claim.later_on_the_subject()
+    for token in values:
+        first = next((line for line in claim.cited if claim.passage.holds(line, token)), None)
+        for line in later_lines if first else ():
+            if first and line.n > first.line.n and (new := _replacement(claim, token, line.text)):
+                yield f'"{token.text}" may be out of date: line {line.n} has "{new.text}" in "{excerpt(line.text)}"'
+
+
+def _replacement(claim: Claim, old: Token, text: str) -> Token | None:
+    if not markers.CORRECTION.search(text):
+        return None
+    tokens = hard_tokens(text)
+    used = set().union(*(token.means for token in claim.tokens))
+    rivals = [token for token in tokens if same_measure(token, old) and used.isdisjoint(token.offers)]
+    repeated = [token for token in tokens if not old.means.isdisjoint(token.offers)]
+    if not rivals or len(stems_of(text) & claim.stems) + len(repeated) < 2:
+        return None
+    # "From 8000 to 8410" overturns 8000, and confirms 8410.
+    confirmed = any(re.search(r"(?:\b(?:to|now|is|at)|→|->) ?$", text[: token.start]) for token in repeated)
+    return None if confirmed else rivals[-1]

@@ -1,0 +1,64 @@
+"""`consolidate recheck`."""
+
+from typing import Any
+
+import click
+
+from consolidator.catalogue import Catalogue
+from consolidator.checks.ladder import CODE_CHECKS
+from consolidator.cli import options, output
+from consolidator.cli.arguments import existing_store
+from consolidator.cli.judging import judging
+from consolidator.cli.output import STYLES, count, say
+from consolidator.config import load_settings
+from consolidator.rechecking import Rechecked, recheck, take_back
+from store import claims
+
+
+@click.command("recheck")
+@click.option("--apply", is_flag=True, help="Retract those that fall, unless a person approved them.")
+@options.together(options.no_model, options.checking, options.store, options.as_json)
+@click.pass_context
+def recheck_command(ctx: click.Context, /, apply: bool, no_model: bool, as_json: bool, **flags: Any) -> None:
+    """Run today's checks over every active fact. Changes nothing unless told, and exits 1 if any would fall."""
+    settings = load_settings(**flags)
+    with_tokens, fallen = 0, []
+    with existing_store(settings) as store, judging(settings, no_model=no_model) as judges:
+        if judges.refusals:
+            ctx.exit(1)  # without its judge, every fact would seem to fall
+        with store.reading() as session:
+            ids = claims.ids_where(session, status="active")
+        with output.progress_bar() as bar:
+            results = recheck(store, Catalogue(settings, store), ids, [*CODE_CHECKS, *judges.checks])
+            for result in bar.track(results, len(ids), description="Checking"):
+                with_tokens += bool(result.candidate.claim.tokens)
+                fallen += [result] * (result.candidate.verdict != "keep")
+        unapproved = [each for each in fallen if not each.is_approved]
+        if apply:
+            take_back(store, unapproved)
+    if as_json:
+        counts = {"facts": len(ids), "with_hard_token": with_tokens, "applied": apply}
+        output.print_json(counts | {"fallen": [_describe(each) for each in fallen]})
+    else:
+        for each in fallen:
+            _show(each)
+        outcome = "retracted" if apply else "would now fall"
+        say((f"{count(len(ids), 'fact')}, {with_tokens} with a hard token; {len(unapproved)} {outcome}.", "bold"))
+    ctx.exit(bool(unapproved))
+
+
+def _describe(result: Rechecked) -> dict[str, Any]:
+    candidate = result.candidate
+    verdict = {"verdict": candidate.verdict, "check": candidate.check, "reason": candidate.reason}
+    return {
+        "id": result.id,
+        "project": result.project,
+        "text": candidate.claim.text,
+        "approved": result.is_approved,
+    } | verdict
+
+
+def _show(result: Rechecked) -> None:
+    candidate = result.candidate
+    say((f"{result.id:>5}  ", "cyan"), candidate.claim.text, (" (approved, so it stays)" * result.is_approved, "dim"))
+    say((f"{candidate.verdict}, {candidate.check}: ", STYLES[candidate.verdict]), candidate.reason, indent=7)

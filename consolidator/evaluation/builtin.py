@@ -1,0 +1,29 @@
+"""The cases that ship with the product. They are model-written and model-labelled."""
+
+import tomllib
+from pathlib import Path
+
+from consolidator.evaluation.cases import Case
+
+_FILE = Path(__file__).with_name("builtin.toml")
+
+
+def builtin_cases() -> list[Case]:
+    return [
+        Case(
+            id=f"{name}-{side}-{kind}",
+            source=log["source"],
+            claim=claim,
+            supported=side == "true",
+            kind=kind,
+            date=log["date"],
+        )
+        for name, log in tomllib.loads(_FILE.read_text("utf-8")).items()
+        for side in ("true", "false")
+        for kind, claim in log[side].items()
+    ]
+
+
+def decoys() -> list[Case]:
+    """Those that calibrate a judge."""
+    return [case for case in builtin_cases() if case.id.startswith("decoy")]

@@ -1,0 +1,1 @@
+"""Models that vote on a claim, and the calibration that earns them a vote."""

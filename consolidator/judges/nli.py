@@ -1,0 +1,121 @@
+"""An entailment model as a judge. It is no chat model, so it fails differently."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from consolidator import prompts
+from consolidator.errors import ModelError
+from consolidator.evidence import Claim
+from consolidator.judges.base import Scale, Vote
+from consolidator.models.cache import Cache, fingerprint
+
+PREFIX = "nli:"
+SCALE = Scale(no_below=0.01, yes_from=0.1)
+MOST_TOKENS = 512
+_FILES = [
+    "config.json",
+    "model.safetensors",
+    "tokenizer*",
+    "spm.model",
+    "special_tokens_map.json",
+    "vocab.*",
+    "merges.txt",
+]
+
+
+def download(name: str, announce: Callable[[str], None]) -> None:
+    from huggingface_hub import snapshot_download
+
+    repository = name.removeprefix(PREFIX)
+    if Path(repository).expanduser().is_dir():
+        return
+    try:
+        files = snapshot_download(repository, allow_patterns=_FILES, dry_run=True)
+        if size := sum(file.file_size or 0 for file in files if file.will_download):
+            announce(f"Downloading {repository} from Hugging Face: {size / 1e6:,.0f} MB.")
+        snapshot_download(repository, allow_patterns=_FILES)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"Could not download {name}: {str(error).splitlines()[0]} Check its name.") from error
+
+
+class EntailmentJudge:
+    def __init__(self, name: str, cache: Cache | None) -> None:
+        self.name, self.cache = name, cache
+        folder = _folder(name)
+        self._tokenizer, self._model = _load(name, folder)
+        labels = {label.lower(): n for n, label in self._model.config.id2label.items()}
+        if "entailment" not in labels:
+            raise ModelError(f"{name} has no `entailment` label. Name a natural-language inference model.")
+        self._entailment = labels["entailment"]
+        self.digest = fingerprint([(file.resolve().name, file.stat().st_size) for file in sorted(folder.iterdir())])
+        self.prompt_version = fingerprint("cited lines, then with their neighbours", repr(SCALE))[:12]
+
+    def vote(self, claim: Claim) -> Vote:
+        score = 0.0
+        for premise in premises(claim):
+            score = max(score, self._entails(premise, claim.text))
+            if score >= SCALE.yes_from:
+                break
+        return SCALE.vote(score, f"entailment {score:.3f}")
+
+    def _entails(self, premise: str, hypothesis: str) -> float:
+        import torch
+
+        key = fingerprint(self.digest, premise, hypothesis)
+        if self.cache and (saved := self.cache.get(key)) is not None:
+            return float(saved)
+        inputs = self._tokenizer(premise, hypothesis, return_tensors="pt")
+        if inputs["input_ids"].shape[1] > MOST_TOKENS:
+            # Halves, since cutting the end off would hide evidence.
+            words = premise.split()
+            halves = (" ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :]))
+            return max(self._entails(half, hypothesis) for half in halves) if len(words) > 1 else 0.0
+        with torch.inference_mode():
+            score = float(self._model(**inputs).logits[0].softmax(-1)[self._entailment])
+        if self.cache:
+            self.cache.put(key, score)
+        return score
+
+
+def premises(claim: Claim) -> list[str]:
+    """It was trained on short premises, so it gets the cited lines, and then those with their neighbours."""
+    cited = {line.position for line in claim.evidence}
+    around = {position + step for position in cited for step in (-1, 0, 1)}
+    texts = [
+        " ".join(_as_sentence(prompts.spoken(line.line)) for line in claim.passage.lines if line.position in positions)
+        for positions in (cited, around)
+    ]
+    return list(dict.fromkeys(texts))
+
+
+def _as_sentence(text: str) -> str:
+    text = text.lstrip("-*# ").replace("`", "").replace("→", " to ")
+    return text if text.endswith((".", "!", "?", ":")) else f"{text}."
+
+
+def _folder(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    repository = name.removeprefix(PREFIX)
+    if Path(repository).expanduser().is_dir():
+        return Path(repository).expanduser()
+    try:
+        return Path(snapshot_download(repository, allow_patterns=_FILES, local_files_only=True))
+    except (OSError, ValueError):
+        raise ModelError(f"{name} is not downloaded. Run `consolidate init --judge {name}`.") from None
+
+
+def _load(name: str, folder: Path) -> tuple[Any, Any]:
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    try:
+        import transformers
+
+        transformers.logging.disable_progress_bar()
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        return tokenizer, transformers.AutoModelForSequenceClassification.from_pretrained(folder).eval()
+    except ImportError:
+        raise ModelError(f"{name} needs the `nli` extra. In the clone, run `scripts/setup nli`.") from None
+    except (OSError, ValueError) as error:
+        raise ModelError(f"{name} cannot be loaded from {folder} ({error}). Download it again.") from error

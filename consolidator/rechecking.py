@@ -1,0 +1,85 @@
+"""Checks stored claims again, against the lines that were stored with them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, cast
+
+from sqlalchemy.orm import Session
+
+from consolidator import decisions, windows
+from consolidator.catalogue import Catalogue
+from consolidator.checks import judges
+from consolidator.checks.base import Check, Finding
+from consolidator.checks.ladder import Candidate, climb
+from consolidator.passage import Passage, Window
+from consolidator.recording import add_findings
+from consolidator.settling import settle
+from episodes.model import Line, Project, Role
+from store import claims, tables
+from store.database import Store
+
+
+@dataclass(frozen=True)
+class Rechecked:
+    id: int
+    project: str
+    is_approved: bool
+    candidate: Candidate
+
+
+def recheck(store: Store, catalogue: Catalogue, ids: Sequence[int], checks: Sequence[Check]) -> Iterator[Rechecked]:
+    place, passage = None, None
+    for claim_id in ids:
+        with store.reading() as session:
+            row = session.get_one(tables.Claim, claim_id)
+            if passage is None or place != (row.episode_id, row.window):
+                place, passage = (row.episode_id, row.window), stored_passage(session, row, catalogue)
+            hint, project = [citation.line for citation in row.citations], row.project.name
+        yield Rechecked(row.id, project, row.check == decisions.PERSON, climb(row.text, [passage], checks, hint))
+
+
+def stored_passage(session: Session, row: tables.Claim, catalogue: Catalogue) -> Passage:
+    project = Project.named(row.project.name)
+    lines, shown, later = [], [], []
+    for each in claims.lines_from_window(session, row, 2 * windows.MOST_LINES + windows.LATER_LINES):
+        time = each.time.astimezone(catalogue.zone)
+        line = Line(each.n, cast("Role", each.role), each.text, time, project, each.key or "", tuple(each.parents))
+        if each.window == row.window:
+            lines.append(line)
+            shown += [line] * each.shown
+        elif each.role != "tool" and line.n > lines[-1].n:
+            later.append(line)
+    return catalogue.passage(Window(project, lines, shown, later))
+
+
+def take_back(store: Store, fallen: Sequence[Rechecked]) -> None:
+    """A fact that no longer passes is retracted, and goes to review or the drop log."""
+    with store.writing() as session:
+        for each in fallen:
+            row = session.get_one(tables.Claim, each.id)
+            decisions.record(row, "recheck")
+            add_findings(row, each.candidate.findings, each.candidate)
+            row.status = "retracted"
+
+
+def judge_unjudged(store: Store, catalogue: Catalogue, panel: Callable[[], judges.Panel]) -> int:
+    """`panel` is called only if something waits."""
+    with store.reading() as session:
+        ids = claims.ids_where(session, verdict="review", label=judges.UNJUDGED)
+    if not ids or not panel().judges:
+        return 0
+    for result in recheck(store, catalogue, ids, [panel()]):
+        with store.writing() as session:
+            row = session.get_one(tables.Claim, result.id)
+            if row.label == judges.UNJUDGED:  # a person may have decided meanwhile
+                earlier = [_finding(each) for each in row.findings if each.check != judges.NAME]
+                new = result.candidate.findings
+                add_findings(row, new, replace(result.candidate, findings=[*earlier, *new]))
+                row.repeats_id = None
+                settle(session, row)
+    return len(ids)
+
+
+def _finding(row: tables.Finding) -> Finding:
+    values: dict[str, Any] = {field.name: getattr(row, field.name) for field in fields(Finding)}
+    return Finding(**values)

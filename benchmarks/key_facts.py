@@ -14,7 +14,7 @@ from common import shared
 from consolidator.backlog import Selection
 from consolidator.checks.ladder import Candidate
 from consolidator.config import load_settings
-from consolidator.job import run_job
+from consolidator.night import run_job
 from consolidator.outcome import EpisodeOutcome, Watcher
 from consolidator.pipeline import REPAIR
 

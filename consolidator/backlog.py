@@ -17,6 +17,7 @@ from store import positions
 from store.database import Store
 
 FIRST_RUN_DAYS = 7
+MOST_FAILED_NIGHTS = 3
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,16 @@ class Backlog:
         known = self._known.get(str(path))
         if known and known.signature == signature and known.read_from <= self.since and not self.selection.again:
             return
+        was_named = self.selection.again or path in {each.expanduser().absolute() for each in self.selection.paths}
+        if (
+            known
+            and known.failed_nights >= MOST_FAILED_NIGHTS
+            and known.failed_as == self.attempt(signature)
+            and not was_named
+        ):
+            retry = "until it or the model changes. To try it now, name it with --episodes."
+            plan.warnings.append(f"{path} failed {known.failed_nights} nights running, and is set aside {retry}")
+            return
         if status.st_mtime < when.start_of(self.since, self.settings.zone).timestamp() - 86_400:
             return  # last written before the first day, with a day to spare for time zones
         episode, lines = self.read(path)
@@ -106,6 +117,10 @@ class Backlog:
             plan.due.append(Due(path, signature, max(line.time for line in lines), size))
         else:
             plan.finished[path] = signature
+
+    def attempt(self, signature: str) -> str:
+        """What must change for an episode that keeps failing to be worth another try."""
+        return f"{signature} {self.settings.model} {self.settings.context_tokens}"
 
     def read(self, path: Path) -> tuple[Episode, list[Line]]:
         """The episode, and those of its lines that are due."""

@@ -5,12 +5,12 @@ import os
 import tomllib
 from datetime import tzinfo
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 import tzlocal
 import webencodings
-from pydantic import AfterValidator, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
@@ -22,6 +22,21 @@ from episodes.text import read_text
 
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Name = Annotated[str, Field(min_length=1)]
+
+
+class OwnProbe(BaseModel, extra="forbid"):
+    name: Name
+    expect: str = Field(pattern=r"\S")  # required: a probe that expects nothing proves nothing
+    command: str | list[str] = ""
+    url: str = ""
+    body: str | None = None  # makes the request a POST
+    seconds: float = Field(default=60, gt=0, le=86_400)
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("needs either `command` or `url`")
+        return self
 
 
 class Settings(BaseSettings):
@@ -55,9 +70,32 @@ class Settings(BaseSettings):
         examples=["~/.cache/consolidate/ollama/bin/ollama"],
     )
     context_tokens: int = Field(default=4096, ge=2048, description="The model's context length, for every call.")
-    call_seconds: float = Field(default=600, gt=0, description="The time limit of one model call.")
+    call_seconds: float = Field(default=600, gt=0, le=86_400, description="The time limit of one model call.")
+    night_minutes: float = Field(
+        default=240, gt=0, le=20 * 60, description="A run's time budget. What is left stays due."
+    )
+    wait_seconds: float = Field(default=120, ge=0, description="How long a scheduled run waits for Ollama to come up.")
+    probe_seconds: float = Field(default=300, gt=0, le=86_400, description="The time limit of each built-in probe.")
+    quiet_days: int = Field(default=14, ge=1, description="Warn when a source has had no new log for this long.")
+    probes: list[OwnProbe] = Field(
+        default=[],
+        description="Your own probes: a `command` or a `url`, and the text to `expect` from it.",
+        examples=[[{"name": "backups", "command": "restic snapshots --latest 1", "expect": "1 snapshots"}]],
+    )
+    heartbeat_url: str = Field(
+        default="",
+        pattern=r"^$|^https?://[^\s\[\]]+$|^https?://\[[\w:]+\]\S*$",
+        description="Gets a ping at /start, then at itself or at /fail.",
+    )
+    notify: Annotated[list[str], NoDecode] = Field(
+        default=[], description="Apprise URLs to notify. Needs the `notify` extra."
+    )
+    notify_on: Literal["failure", "always"] = Field(default="failure", description='"failure" or "always".')
+    notify_details: bool = Field(
+        default=False, description="Add error messages to pings and notifications. They name files, and can quote them."
+    )
 
-    @field_validator("sources", "judges", mode="before")
+    @field_validator("sources", "judges", "notify", mode="before")
     @classmethod
     def _one_or_many(cls, value: object) -> object:
         return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
@@ -97,11 +135,10 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
-    """Flags that are None, or an empty tuple, were not given."""
     layers = [
         (str(paths.config_file()), _from_file()),
-        ("the environment", from_environment()),
-        ("the command line", {name: value for name, value in flags.items() if value not in (None, ())}),
+        ("the environment", _from_environment()),
+        ("the command line", _from_flags(flags)),
     ]
     try:
         return Settings(**{name: value for _, layer in layers for name, value in layer.items()})
@@ -111,7 +148,16 @@ def load_settings(**flags: Any) -> Settings:
         raise UsageError(f"Bad setting in {origin}: {_explain(problem)}") from None
 
 
-def from_environment() -> dict[str, Any]:
+def given_settings(**flags: Any) -> list[str]:
+    """The names of those that come from a flag or the environment."""
+    return list(_from_environment() | _from_flags(flags))
+
+
+def _from_flags(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, ())}
+
+
+def _from_environment() -> dict[str, Any]:
     try:
         values = EnvSettingsSource(Settings)()
     except ValueError as error:

@@ -29,11 +29,11 @@ def _template(values: Mapping[str, Any]) -> str:
     entries = [_HEADER]
     for name, field in Settings.model_fields.items():
         shown = values.get(name, field.examples[0] if field.examples else field.default)
-        entries.append(f"# {field.description}\n{'' if name in values else '# '}{name} = {_inline(shown)}")
+        entries.append(f"# {field.description}\n{'' if name in values else '# '}{name} = {as_toml(shown)}")
     return "\n\n".join(entries) + "\n"
 
 
-def _inline(value: object) -> str:
+def as_toml(value: object) -> str:
     array = tomlkit.array()
     array.append(value)  # inside an array, a table is written on one line
     return array.as_string()[1:-1]

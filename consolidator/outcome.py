@@ -1,5 +1,6 @@
 """What a run did, as the job tells it to the store and to whoever is watching."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -10,6 +11,7 @@ from consolidator.backlog import Plan
 from consolidator.checks.ladder import Candidate
 from consolidator.models.model import Usage
 from consolidator.passage import Window
+from healthchecks.probe import Result
 
 
 @dataclass
@@ -34,6 +36,12 @@ class EpisodeOutcome:
 class RunOutcome:
     dry_run: bool
     id: int | None = None
+    started: float = field(default_factory=time.monotonic)
+    skipped: bool = False  # tonight's run was done already
+    interrupted: bool = False
+    probes: list[Result] = field(default_factory=list)
+    writer_works: bool = False  # its probe passed
+    characters: int = 0
     episodes: Counter[str] = field(default_factory=Counter)  # by status
     verdicts: Counter[str] = field(default_factory=Counter)
     left: int = 0  # episodes that stay due because the run stopped first
@@ -44,8 +52,13 @@ class RunOutcome:
     seconds: float = 0
 
     @property
-    def status(self) -> Literal["ok", "failed"]:
-        return "failed" if self.errors else "ok"
+    def status(self) -> Literal["ok", "probe-failed", "failed", "interrupted"]:
+        if self.errors:
+            return "interrupted" if self.interrupted else "failed"
+        return "probe-failed" if any(probe.status == "fail" for probe in self.probes) else "ok"
+
+    def close(self, usage: dict[str, Usage]) -> None:
+        self.usage, self.seconds = usage, time.monotonic() - self.started
 
     def summary(self) -> dict[str, Any]:
         counts = {
@@ -56,11 +69,13 @@ class RunOutcome:
         }
         usage = {stage: asdict(used) for stage, used in self.usage.items()}
         notices = {"errors": self.errors, "warnings": self.warnings}
-        return counts | notices | {"usage": usage, "seconds": round(self.seconds, 2)}
+        return counts | notices | {"characters": self.characters, "usage": usage, "seconds": round(self.seconds, 2)}
 
 
 class Watcher:
     """Hears of a run as it goes. This one does nothing."""
+
+    def probed(self, result: Result) -> None: ...
 
     def planned(self, plan: Plan, seconds: float) -> None: ...
 

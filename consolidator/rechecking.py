@@ -62,13 +62,15 @@ def take_back(store: Store, fallen: Sequence[Rechecked]) -> None:
             row.status = "retracted"
 
 
-def judge_unjudged(store: Store, catalogue: Catalogue, panel: Callable[[], judges.Panel]) -> int:
+def judge_unjudged(
+    store: Store, catalogue: Catalogue, panel: Callable[[], judges.Panel], must_stop: Callable[[], bool]
+) -> int:
     """`panel` is called only if something waits."""
     with store.reading() as session:
         ids = claims.ids_where(session, verdict="review", label=judges.UNJUDGED)
     if not ids or not panel().judges:
         return 0
-    for result in recheck(store, catalogue, ids, [panel()]):
+    for done, result in enumerate(recheck(store, catalogue, ids, [panel()]), 1):
         with store.writing() as session:
             row = session.get_one(tables.Claim, result.id)
             if row.label == judges.UNJUDGED:  # a person may have decided meanwhile
@@ -77,6 +79,8 @@ def judge_unjudged(store: Store, catalogue: Catalogue, panel: Callable[[], judge
                 add_findings(row, new, replace(result.candidate, findings=[*earlier, *new]))
                 row.repeats_id = None
                 settle(session, row)
+        if must_stop():
+            return done
     return len(ids)
 
 

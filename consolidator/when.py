@@ -6,11 +6,21 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from consolidator.errors import UsageError
 
 EARLIEST, LATEST = date(2, 1, 1), date(9998, 1, 1)  # room is left for any time zone
+NIGHT_STARTS = 2
 _SPAN = re.compile(r"(\d{1,5}) ?(d|days?|w|weeks?)")
 
 
 def today(zone: tzinfo) -> date:
     return datetime.now(zone).date()
+
+
+def night_of(moment: datetime) -> date:
+    """A night is named after the day on which the wall clock last passed 02:00."""
+    return moment.date() - timedelta(days=moment.hour < NIGHT_STARTS)
+
+
+def tonight(zone: tzinfo) -> date:
+    return night_of(datetime.now(zone))
 
 
 def start_of(day: date, zone: tzinfo) -> datetime:

@@ -1,6 +1,6 @@
 """What a probe is, and what it answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,3 +26,9 @@ class Result:
     status: Status
     detail: str
     seconds: float
+
+
+def worst(answers: Sequence[Answer]) -> Answer:
+    """The worst status, with the details of all that have it."""
+    status = max((answer.status for answer in answers), key=("ok", "warn", "fail").index)
+    return Answer(status, " ".join(answer.detail for answer in answers if answer.status == status))

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Select, case, select
+from sqlalchemy import Row, Select, case, func, select
 from sqlalchemy.orm import Session, joinedload, selectinload
 
 from store.tables import Claim, Episode, Line, Project, Run
+
+_WAITS = Claim.verdict == "review", Claim.repeats_id.is_(None)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def drops(session: Session, only: Filter) -> list[Claim]:
 
 
 def waiting(session: Session, only: Filter) -> list[Claim]:
-    query = _filtered(only).where(Claim.verdict == "review", Claim.repeats_id.is_(None))
+    query = _filtered(only).where(*_WAITS)
     return list(session.scalars(query.order_by(Run.id.desc(), Claim.id)))
 
 
@@ -69,3 +71,14 @@ def lines_from_window(session: Session, claim: Claim, most: int) -> list[Line]:
     """Those of its window, then later ones of its episode and project."""
     later = select(Line).where(Line.episode_id == claim.episode_id, Line.project_id == claim.project_id)
     return list(session.scalars(later.where(Line.window >= claim.window).order_by(Line.id).limit(most)))
+
+
+def outcomes(session: Session, run_id: int) -> Sequence[Row[str, str | None, str | None, int]]:
+    """How many of a run's candidates have each verdict, check and label."""
+    groups = Claim.verdict, Claim.check, Claim.label
+    query = select(*groups, func.count()).join(Claim.episode).where(Episode.run_id == run_id)
+    return session.execute(query.group_by(*groups)).all()
+
+
+def count_waiting(session: Session) -> int:
+    return session.scalar(select(func.count()).where(*_WAITS)) or 0

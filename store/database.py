@@ -61,6 +61,9 @@ class Store(ExitStack):
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)  # SQLite gives its journal the same mode
 
+    def lock_file(self, elsewhere: Path) -> Path:
+        return self.path.resolve().with_name(f"{self.path.name}.lock") if self.path else elsewhere / "run.lock"
+
     def copy_to(self, target: Path) -> None:
         with self._file_errors():
             target.touch(mode=0o600)

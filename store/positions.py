@@ -43,3 +43,10 @@ def read_keys(session: Session, keys: Sequence[str]) -> set[str | None]:
     for start in range(0, len(keys), _KEYS_A_QUERY):
         found.update(session.scalars(select(Line.key).where(Line.key.in_(keys[start : start + _KEYS_A_QUERY]))))
     return found
+
+
+def mark_failed(session: Session, path: str, attempt: str, night: date) -> None:
+    """Counts nights, not runs."""
+    found = source(session, path)
+    found.failed_nights += found.last_failed_on != night
+    found.last_failed_on, found.failed_as = night, attempt

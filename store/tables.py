@@ -66,7 +66,7 @@ class Run(Table):
     id: Mapped[int] = mapped_column(primary_key=True)
     started_at: Mapped[datetime] = mapped_column(default=now)
     finished_at: Mapped[datetime | None]
-    status: Mapped[str] = mapped_column(default="running")  # then ok, failed or interrupted
+    status: Mapped[str] = mapped_column(default="running")  # then ok, probe-failed, failed, interrupted or killed
     night: Mapped[date | None]  # set by a scheduled run
     summary: Mapped[dict[str, Any]] = mapped_column(default=dict)
 

@@ -41,6 +41,7 @@ class ScriptedOllama:
         self.judge_decoy = lambda case, model: 0.99 if case.supported else 0.01
         self.repair = lambda fact: fact
         self.fault = None  # (handler, stage, request) -> True when it has answered
+        self.refusals_while_booting = 0
         self.logprobs = True
         self.requests = []
         self.closing = threading.Event()
@@ -58,6 +59,8 @@ class ScriptedOllama:
         return [request["prompt"] for each, request in self.requests if stage in (None, each)]
 
     def stage(self, request):
+        if re.search(r"billing API listens on port \d{5}|spare keys are kept in room", request["prompt"]):
+            return "writer-probe" if request.get("format") else "judge-probe"
         if request.get("format"):
             return "repair" if "fact" in request["format"]["properties"] else "writer"
         return "decoy" if claim_in(request["prompt"]) in DECOYS else "judge"
@@ -66,6 +69,10 @@ class ScriptedOllama:
         prompt = request["prompt"]
         if stage == "writer":
             return finished(json.dumps({"facts": self.write(log_lines(prompt))}))
+        if stage == "writer-probe":
+            return finished(json.dumps({"facts": log_lines(prompt)}))
+        if stage == "judge-probe":
+            return self.vote(0.99 if claim_in(prompt) in log_lines(prompt) else 0.01)
         if stage == "repair":
             return finished(json.dumps({"fact": self.repair(re.findall(r"You wrote: (.*)", prompt)[-1])}))
         if stage == "decoy":
@@ -83,6 +90,9 @@ class ScriptedOllama:
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         script = self.server.script
+        if script.refusals_while_booting:
+            script.refusals_while_booting -= 1
+            return
         models = [
             {"name": name, "model": name, "digest": digest, "remote_host": script.remote_hosts.get(name, "")}
             for name, digest in script.digests.items()

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 from typing import Any
 
@@ -14,6 +15,7 @@ from store.errors import StoreError
 
 # name: (module, summary). The module holds a click command called `<name>_command`.
 COMMANDS = {
+    "report": ("report", "Show the last night on one screen."),
     "facts": ("listings", "List or search the active facts."),
     "drops": ("listings", "Show the drop log, inventions first."),
     "review": ("listings", "Show what waits for a person."),
@@ -27,7 +29,17 @@ COMMANDS = {
     "health": ("health", "Really run each thing that the job depends on."),
     "init": ("setup", "Write a config, find logs and get the model."),
     "demo": ("setup", "Run the real job on sample episodes."),
+    "install": ("schedule", "Install the nightly systemd timer, or undo that."),
+    "daemon": ("schedule", "Run the job every night, without systemd."),
 }
+
+
+class _Terminated(KeyboardInterrupt):
+    """Without a handler, SIGTERM ends Python with no `finally` run."""
+
+
+def _terminate(*_: object) -> None:
+    raise _Terminated
 
 
 class _Commands(click.Group):
@@ -52,6 +64,11 @@ class _Commands(click.Group):
         try:
             _require_a_valid_host()
             return super().invoke(ctx)
+        except KeyboardInterrupt as stop:
+            from consolidator.cli.output import show_error
+
+            show_error("Stopped. What was not finished stays due.")
+            ctx.exit(128 + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT))
         except BrokenPipeError:
             raise  # click ends quietly, as `consolidate facts | head` should
         except (ConsolidateError, StoreError, OSError) as error:
@@ -72,6 +89,7 @@ def _require_a_valid_host() -> None:
 @click.option(
     "--dry-run", is_flag=True, help="Do everything but store it. With --episodes, --since or --until: --again."
 )
+@click.option("--scheduled", is_flag=True, help="Do nothing if tonight's run is done, and wait for Ollama to come up.")
 @options.selection
 @options.checking
 @options.store
@@ -90,6 +108,7 @@ def consolidate(ctx: click.Context, /, verbose: bool, **given: Any) -> None:
 
 def main() -> None:
     os.umask(0o077)
+    signal.signal(signal.SIGTERM, _terminate)
     # A terminal that cannot show a character must not end the night.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     consolidate(prog_name="consolidate")

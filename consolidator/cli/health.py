@@ -6,9 +6,9 @@ from dataclasses import asdict
 import click
 
 from consolidator.cli import options, output
-from consolidator.cli.output import STYLES, say
 from consolidator.config import load_settings
 from consolidator.health import check_health
+from consolidator.models.pool import Models
 
 
 @click.command("health")
@@ -19,14 +19,11 @@ def health_command(
 ) -> None:
     """Run each thing that the job depends on, as the job does and with no cache. A warning exits 0."""
     results = []
-    for result in check_health(load_settings(model=model, judges=judges, store=store)):
-        results.append(result)
-        if not as_json:
-            show_probe(result.name, result.status, result.detail)
+    with Models(load_settings(model=model, judges=judges, store=store)) as models:
+        for result in check_health(models):
+            results.append(result)
+            if not as_json:
+                output.show_probe(result.name, result.status, result.detail)
     if as_json:
         output.print_json({"probes": [asdict(result) for result in results]})
     ctx.exit(any(result.status == "fail" for result in results))
-
-
-def show_probe(name: str, status: str, detail: str) -> None:
-    say((f"{status:<5}", STYLES[status]), (f"{name:<9} ", "bold"), detail, indent=2)

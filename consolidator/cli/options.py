@@ -26,6 +26,7 @@ episodes = click.option(
     help="Read this file or folder, however old, instead of the usual ones; repeatable.",
 )
 ID = click.IntRange(1, 2**31 - 1)
+run = click.option("--run", metavar="ID", type=ID, help="Only this run.")
 claim_id = click.argument("claim_id", metavar="ID", type=ID)
 claim_ids = click.argument("claim_ids", metavar="ID...", type=ID, nargs=-1, required=True)
 no_model = click.option("--no-model", is_flag=True, help="Run only the code checks.")

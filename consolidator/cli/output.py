@@ -81,3 +81,7 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
     return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
+
+
+def show_probe(name: str, status: str, detail: str) -> None:
+    say((f"{status:<5}", STYLES[status]), (f"{name:<9} ", "bold"), detail, indent=2)

@@ -1,7 +1,7 @@
 """Bare `consolidate`: the job."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,15 @@ from consolidator.cli import output
 from consolidator.cli.arguments import selection_from
 from consolidator.cli.output import STYLES, count, duration, say, short
 from consolidator.config import Settings, load_settings
-from consolidator.job import run_job
+from consolidator.night import run_job
 from consolidator.outcome import EpisodeOutcome, RunOutcome, Watcher
+from healthchecks.probe import Result
 
 
 def run_command(
     *,
     dry_run: bool,
+    scheduled: bool,
     as_json: bool,
     model: str | None,
     judges: Sequence[str],
@@ -30,13 +32,15 @@ def run_command(
     selection = selection_from(settings, **selected)
     if dry_run and (selection.paths or selection.since or selection.until):
         selection = replace(selection, again=True, since=selection.since or when.EARLIEST)
-    return run_and_show(settings, selection, dry_run=dry_run, as_json=as_json)
+    return run_and_show(settings, selection, dry_run=dry_run, scheduled=scheduled, as_json=as_json)
 
 
-def run_and_show(settings: Settings, selection: Selection, *, dry_run: bool = False, as_json: bool = False) -> int:
+def run_and_show(
+    settings: Settings, selection: Selection, *, dry_run: bool = False, scheduled: bool = False, as_json: bool = False
+) -> int:
     watcher = _Collector() if as_json else _Narrator(settings.model, dry_run)
     with watcher.bar:
-        outcome = run_job(settings, selection, watcher, dry_run=dry_run)
+        outcome = run_job(settings, selection, watcher, dry_run=dry_run, scheduled=scheduled)
     watcher.conclude(outcome)
     return int(outcome.status != "ok")
 
@@ -44,7 +48,14 @@ def run_and_show(settings: Settings, selection: Selection, *, dry_run: bool = Fa
 class _Progress(Watcher):
     def __init__(self) -> None:
         self.bar = output.progress_bar()
-        self.task = self.bar.add_task("Looking for logs", total=None)
+        self.task = self.bar.add_task("Starting", total=None)
+        self.causes: list[str] = []
+
+    def probed(self, result: Result) -> None:
+        self.bar.update(self.task, description="Running the probes")
+        if result.status == "fail" and result.detail not in self.causes:
+            self.causes.append(result.detail)
+            output.show_error(f"The probe {result.name} failed. {result.detail}")
 
     def planned(self, plan: Plan, seconds: float) -> None:
         self.bar.update(self.task, description="Asking the model", total=sum(due.size for due in plan.due))
@@ -56,7 +67,8 @@ class _Progress(Watcher):
         self.bar.advance(self.task, size)
 
     def failed(self, message: str) -> None:
-        output.show_error(message)
+        if " ".join(message.split()) not in self.causes:  # one dead server is one line
+            output.show_error(message)
 
     def warned(self, message: str) -> None:
         output.show_warning(message)
@@ -78,6 +90,7 @@ class _Collector(_Progress):
 
     def conclude(self, outcome: RunOutcome) -> None:
         run = {"id": outcome.id, "dry_run": outcome.dry_run, "status": outcome.status} | outcome.summary()
+        run |= {"skipped": outcome.skipped, "probes": [asdict(probe) for probe in outcome.probes]}
         output.print_json({"run": run, "episodes": self.episodes, "candidates": self.candidates})
 
 
@@ -120,6 +133,8 @@ class _Narrator(_Progress):
             say(("failed ", "red"), "it stays due", indent=2)
 
     def conclude(self, outcome: RunOutcome) -> None:
+        if outcome.skipped:
+            say("Tonight's run is done already.")
         if outcome.episodes:
             verdicts = outcome.verdicts
             episodes = ", ".join(f"{n} {status}" for status, n in sorted(outcome.episodes.items()))
@@ -132,3 +147,6 @@ class _Narrator(_Progress):
             say(f"Judged {count(outcome.judged_late, 'candidate')} that had waited for a trusted judge.")
         if outcome.left:
             say(f"Still due: {count(outcome.left, 'episode')}.")
+        for probe in outcome.probes:
+            if probe.status == "warn":
+                say((f"{probe.name}: {probe.detail}", "dim"))

@@ -39,7 +39,7 @@ class Calibration:
 def make_judge(name: str, models: Models, *, cached: bool = True) -> Judge:
     if name.startswith(nli.PREFIX):
         return nli.EntailmentJudge(name, models.cache if cached else None)
-    return ChatJudge(models.get(name) if cached else models.get(name).uncached())
+    return ChatJudge(models.get(name) if cached else models.get(name).for_probing())
 
 
 def keeps(judge: Judge, case: Case) -> bool:

@@ -50,9 +50,11 @@ class Model:
     context_tokens: int
     cache: Cache | None
     usage: defaultdict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
+    stage: str | None = None  # overrides each question's
 
-    def uncached(self) -> "Model":
-        return replace(self, cache=None)
+    def for_probing(self) -> "Model":
+        """The same model and options with no cache. Its calls are counted apart from those on episodes."""
+        return replace(self, cache=None, stage="probe")
 
     def ask(self, question: Question, parse: Callable[[Reply], T]) -> T:
         """`parse` raises `ReplyError` for a reply that it cannot use, and such a reply is never cached."""
@@ -83,7 +85,7 @@ class Model:
         return request | extras | {"options": options}
 
     def _call(self, question: Question, request: dict[str, Any]) -> Reply:
-        usage, started = self.usage[question.stage], time.monotonic()
+        usage, started = self.usage[self.stage or question.stage], time.monotonic()
         usage.calls += 1
         try:
             response = self.server.generate(request)

@@ -15,11 +15,11 @@ REPLIES = "replies"
 class Models(ExitStack):
     """Nothing is started or asked until a model is."""
 
-    def __init__(self, settings: Settings, *, cached: bool = True, wait_seconds: float = 0) -> None:
+    def __init__(self, settings: Settings, *, wait_seconds: float = 0) -> None:
         super().__init__()
         self.settings = settings
         self.wait_seconds = wait_seconds
-        self.cache = Cache(REPLIES) if cached else None
+        self.cache = Cache(REPLIES)
         self._models: dict[str, Model] = {}
 
     @cached_property
@@ -27,9 +27,9 @@ class Models(ExitStack):
         host = self.enter_context(ollama_server(self.settings.ollama_host or None, self.settings.ollama_program))
         server = Server(host, self.settings.call_seconds)
         self.callback(server.close)
-        server.version(self.wait_seconds)
-        if self.cache:
-            self.callback(self.cache.prune)
+        patience, self.wait_seconds = self.wait_seconds, 0  # only the first use waits
+        server.version(patience)
+        self.callback(self.cache.prune)
         return server
 
     def get(self, name: str) -> Model:

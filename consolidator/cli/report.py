@@ -1,0 +1,68 @@
+"""`consolidate report`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import click
+
+from consolidator.cli import options, output
+from consolidator.cli.arguments import existing_store
+from consolidator.cli.output import count, duration, say, short, show_probe
+from consolidator.config import load_settings
+from consolidator.errors import UsageError
+from consolidator.report import night_report
+
+_MOST_LISTED = 5
+
+
+@click.command("report")
+@options.together(options.run, options.store, options.as_json)
+def report_command(run: int | None, store: str | None, as_json: bool) -> None:
+    """Show the last run on one screen, and warn if it was unlike those before."""
+    settings = load_settings(store=store)
+    with existing_store(settings) as opened, opened.reading() as session:
+        night = night_report(session, run)
+    if night is None:
+        raise UsageError(f"There is no run {run}." if run else "Nothing has run yet. Run `consolidate` first.")
+    if as_json:
+        output.print_json(night)
+        return
+    started = datetime.fromisoformat(night["run"]["started_at"]).astimezone(settings.zone)
+    status, seconds = night["run"]["status"], night["run"]["seconds"]
+    say(
+        (f"Run {night['run']['id']}, {started:%a %Y-%m-%d %H:%M}: ", "bold"),
+        (status, "bold green" if status == "ok" else "bold red"),
+        "" if seconds is None else f" in {duration(seconds)}",
+    )
+    _show_some("error", "red", night["errors"])
+    _show_some("warning", "yellow", night["warnings"])
+    _show_work(night)
+    say(("\nProbes", "bold"))
+    for probe in night["probes"]:
+        show_probe(**probe)
+
+
+def _show_work(night: dict[str, Any]) -> None:
+    statuses = Counter(episode["status"] for episode in night["episodes"])
+    each = ", ".join(f"{statuses[status]} {status}" for status in ("done", "empty", "failed"))
+    read = f"{count(statuses.total(), 'episode')}, {count(night['characters'], 'character')}"
+    say(("\nRead     ", "bold"), f"{read}: {each}; {night['left']} still due")
+    for verdict, title in (("keep", "Kept"), ("review", "Review"), ("drop", "Dropped")):
+        reasons: Counter[str] = Counter()
+        for outcome in night["outcomes"]:
+            reasons[outcome["label"] or outcome["check"] or "passed"] += outcome["count"] * (
+                outcome["verdict"] == verdict
+            )
+        why = ", ".join(f"{n} {reason}" for reason, n in (+reasons).most_common()) if verdict != "keep" else ""
+        say((f"{title:<9}", "bold"), str(reasons.total()), f": {why}" if why else "")
+    say(("Waiting  ", "bold"), f"{night['waiting']} in `consolidate review`, from all nights")
+    _show_some("empty", "dim", [short(each["source"]) for each in night["episodes"] if each["status"] == "empty"])
+
+
+def _show_some(title: str, style: str, messages: Sequence[str]) -> None:
+    for message in messages[:_MOST_LISTED]:
+        say((f"{title}: ", style), message, indent=2)
+    if len(messages) > _MOST_LISTED:
+        say((f"and {len(messages) - _MOST_LISTED} more: see --json", "dim"), indent=2)

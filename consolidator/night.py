@@ -1,0 +1,106 @@
+"""One run from start to end: the lock, the probes, the job, the record and the pings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import date
+
+import filelock
+import structlog
+
+from consolidator import health, paths, when
+from consolidator.backlog import Backlog, Selection
+from consolidator.config import Settings
+from consolidator.errors import LockedError
+from consolidator.job import Job
+from consolidator.models.pool import Models
+from consolidator.monitoring import monitored
+from consolidator.outcome import RunOutcome, Watcher
+from store import positions, runs, tables
+from store.database import Store, open_store, peek_at_store
+from store.errors import StoreError
+
+log = structlog.get_logger()
+
+
+def run_job(
+    settings: Settings, selection: Selection, watcher: Watcher, *, dry_run: bool = False, scheduled: bool = False
+) -> RunOutcome:
+    outcome = RunOutcome(dry_run=dry_run)
+    night = when.tonight(settings.zone) if scheduled and not dry_run else None
+    with Models(settings, wait_seconds=settings.wait_seconds if scheduled else 0) as models:
+        if dry_run:
+            with peek_at_store(settings.store_location) as store:
+                Job(Backlog(settings, selection, store), models, outcome, watcher).run()
+            outcome.close(models.usage())
+        else:
+            _real_run(models, selection, night, outcome, watcher)
+    return outcome
+
+
+def _real_run(models: Models, selection: Selection, night: date | None, outcome: RunOutcome, watcher: Watcher) -> None:
+    settings = models.settings
+    with monitored(settings, outcome) as started, _lock(settings), open_store(settings.store_location) as store:
+        with store.reading() as session:
+            outcome.skipped = night is not None and runs.is_done(session, night)
+        if outcome.skipped:
+            return
+        backlog = Backlog(settings, selection, store)
+        started()
+        with _recorded(store, backlog.floor, night, outcome, models):
+            _probe(store, models, selection, outcome, watcher)
+            Job(backlog, models, outcome, watcher).run()
+
+
+@contextmanager
+def _lock(settings: Settings) -> Iterator[None]:
+    """The kernel holds it, so it frees itself however the run ends."""
+    with Store(settings.store_location) as store:
+        store.create_file()
+        lock = filelock.FileLock(store.lock_file(paths.data_folder()), blocking=False, mode=0o600)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise LockedError(f"Another run is using {store.name}. Wait for it to end.") from None
+    except OSError as error:
+        raise StoreError(f"Cannot lock {lock.lock_file}: {error.strerror}. Make its folder writable.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _recorded(store: Store, floor: date, night: date | None, outcome: RunOutcome, models: Models) -> Iterator[None]:
+    with store.writing() as session:
+        positions.set_floor_once(session, floor)
+        runs.close_abandoned(session)
+        run_id = outcome.id = runs.start(session, night)
+    try:
+        yield
+    except StoreError:
+        raise  # the record cannot be written either; the next run closes it
+    except BaseException as error:
+        outcome.interrupted = isinstance(error, KeyboardInterrupt)
+        outcome.errors.append("The run was told to stop." if outcome.interrupted else f"The run crashed: {error!r}")
+        _finish(store, run_id, outcome, models)
+        raise
+    _finish(store, run_id, outcome, models)
+
+
+def _finish(store: Store, run_id: int, outcome: RunOutcome, models: Models) -> None:
+    outcome.close(models.usage())
+    with store.writing() as session:
+        runs.finish(session, run_id, outcome.status, outcome.summary())
+    log.info("run finished", run=run_id, status=outcome.status, seconds=round(outcome.seconds, 1), **outcome.verdicts)
+
+
+def _probe(store: Store, models: Models, selection: Selection, outcome: RunOutcome, watcher: Watcher) -> None:
+    for result in health.check_health(models, selection.paths, in_a_run=True):
+        if result.name == health.STORE and result.status == "fail":
+            raise StoreError(result.detail)
+        outcome.probes.append(result)
+        outcome.writer_works |= result.name == health.WRITER and result.status == "ok"
+        watcher.probed(result)
+        with store.writing() as session:
+            session.add(tables.ProbeResult(run_id=outcome.id, **asdict(result)))

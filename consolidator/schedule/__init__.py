@@ -1,0 +1,1 @@
+"""Runs the job every night: under systemd, or from a daemon of its own."""

@@ -1,0 +1,39 @@
+"""Prints docs/reference.md from the commands and settings themselves. A test fails when the page is stale."""
+
+import click
+
+from consolidator.cli.app import COMMANDS, consolidate
+from consolidator.config import Settings
+from consolidator.config_file import as_toml
+
+
+def command_section(title: str, command: click.Command) -> str:
+    context = click.Context(command, info_name=title)
+    flags = [record for param in command.params if (record := param.get_help_record(context))]
+    arguments = " ".join(command.collect_usage_pieces(context)[1:]) if command is not consolidate else ""
+    summary = " ".join((command.help or "").split())
+    listed = "".join(f"\n- `{flag}`: {meaning}" for flag, meaning in flags)
+    return f"### `{f'{title} {arguments}'.strip()}`\n\n{summary}\n{listed}".strip()
+
+
+def page() -> str:
+    root = click.Context(consolidate)
+    commands = {"consolidate": consolidate} | {name: consolidate.get_command(root, name) for name in COMMANDS}
+    settings = [
+        f"| `{name}` | {'' if field.default is None else f'`{as_toml(field.default)}`'} | {field.description} |"
+        for name, field in Settings.model_fields.items()
+    ]
+    sections = [
+        "# Reference",
+        "Made by `python scripts/reference.py > docs/reference.md`.",
+        "## Settings",
+        "A flag wins, then `CONSOLIDATE_<NAME>` in the environment (lists with commas), then `config.toml`.",
+        "\n".join(["| Setting | Default | Meaning |", "|---|---|---|", *settings]),
+        "## Commands",
+        *(command_section(name, command) for name, command in commands.items()),
+    ]
+    return "\n\n".join(sections)
+
+
+if __name__ == "__main__":
+    print(page())

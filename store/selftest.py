@@ -1,0 +1,27 @@
+"""Proves that a store is intact and takes writes."""
+
+import secrets
+
+from sqlalchemy import delete, text
+
+from store import schema
+from store.database import Store
+from store.errors import StoreError, explain
+from store.tables import State
+
+
+def exercise(store: Store) -> str:
+    """Returns its format."""
+    with store.reading() as session:
+        version = schema.version(session.connection())
+        if store.path and (damage := session.scalar(text("PRAGMA integrity_check(1)"))) != "ok":
+            raise explain(store.name, ValueError(f"it is malformed ({damage})"))
+    canary = State(name=f"canary:{secrets.token_hex(8)}", value=secrets.token_hex(8))
+    with store.writing() as session:
+        session.add(canary)
+    with store.writing() as session:
+        read_back = session.get(State, canary.name)
+        if read_back is None or read_back.value != canary.value:
+            raise StoreError(f"The store {store.name} lost a row that was just written. Restore a backup.")
+        session.execute(delete(State).where(State.name == canary.name))
+    return str(version)

@@ -25,7 +25,7 @@ class Panel:
         return Finding(
             NAME,
             verdict,
-            "; ".join(f"{name} {_SAYS[vote.verdict]} ({vote.score:.0%})" for name, vote in votes.items()),
+            "; ".join(f"{name} {_SAYS[vote.verdict]} ({vote.score:.3f})" for name, vote in votes.items()),
             {"review": "unsure", "drop": "unsupported"}.get(verdict),
             score=min(vote.score for vote in votes.values()),
             model_digest=" ".join(judge.digest for judge in self.judges),

@@ -7,12 +7,13 @@ from consolidator import prompts
 from consolidator.errors import ReplyError
 from consolidator.evidence import Claim
 from consolidator.judges.base import Scale, Vote
+from consolidator.judges.respelling import as_the_source_spells_it
 from consolidator.models.cache import fingerprint
 from consolidator.models.model import Model, Question, Reply
 from episodes.model import Line
 from episodes.text import clean
 
-SCALE = Scale(no_below=0.3, yes_from=0.7)
+SCALE = Scale(no_below=0.2, yes_from=0.6)
 MOST_EXTRA_BYTES = 700
 _ANSWER = re.compile(r"\W*(yes|no)\b", re.IGNORECASE)
 
@@ -26,7 +27,7 @@ class ChatJudge:
         ]
 
     def vote(self, claim: Claim) -> Vote:
-        task = prompts.JUDGE.format(claim=prompts.inert(claim.text))
+        task = prompts.JUDGE.format(claim=prompts.inert(as_the_source_spells_it(claim)))
         if extra := unseen_lines(claim):
             task = "More of the log:\n" + "\n".join(map(prompts.spoken, extra)) + f"\n\n{task}"
         question = Question("judge", prompts.about(claim.passage.window.shown, task), 1, one_word=True)

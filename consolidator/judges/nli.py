@@ -9,11 +9,14 @@ from consolidator import prompts
 from consolidator.errors import ModelError
 from consolidator.evidence import Claim
 from consolidator.judges.base import Scale, Vote
+from consolidator.judges.respelling import as_the_source_spells_it
 from consolidator.models.cache import Cache, fingerprint
 
 PREFIX = "nli:"
-SCALE = Scale(no_below=0.01, yes_from=0.1)
+# Its scores pile up at 0 and 1, and a true paraphrase often lands just above 0.
+SCALE = Scale(no_below=0.001, yes_from=0.003)
 MOST_TOKENS = 512
+REACHES = (0, 1, 6)  # lines on each side of the cited ones
 _FILES = [
     "config.json",
     "model.safetensors",
@@ -50,12 +53,12 @@ class EntailmentJudge:
             raise ModelError(f"{name} has no `entailment` label. Name a natural-language inference model.")
         self._entailment = labels["entailment"]
         self.digest = fingerprint([(file.resolve().name, file.stat().st_size) for file in sorted(folder.iterdir())])
-        self.prompt_version = fingerprint("cited lines, then with their neighbours", repr(SCALE))[:12]
+        self.prompt_version = fingerprint(REACHES, repr(SCALE))[:12]
 
     def vote(self, claim: Claim) -> Vote:
         score = 0.0
         for premise in premises(claim):
-            score = max(score, self._entails(premise, claim.text))
+            score = max(score, self._entails(premise, as_the_source_spells_it(claim)))
             if score >= SCALE.yes_from:
                 break
         return SCALE.vote(score, f"entailment {score:.3f}")
@@ -80,12 +83,13 @@ class EntailmentJudge:
 
 
 def premises(claim: Claim) -> list[str]:
-    """It was trained on short premises, so it gets the cited lines, and then those with their neighbours."""
-    cited = {line.position for line in claim.evidence}
-    around = {position + step for position in cited for step in (-1, 0, 1)}
+    """It was trained on short premises, so it gets the cited lines first, and then more and more around them."""
+    spans = [
+        {line.position + step for line in claim.evidence for step in range(-reach, reach + 1)} for reach in REACHES
+    ]
     texts = [
         " ".join(_as_sentence(prompts.spoken(line.line)) for line in claim.passage.lines if line.position in positions)
-        for positions in (cited, around)
+        for positions in spans
     ]
     return list(dict.fromkeys(texts))
 

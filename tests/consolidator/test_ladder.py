@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -284,3 +285,11 @@ def test_recheck_changes_nothing_unless_told(cli, ollama, note):
     assert len(cli.json("facts")) == 2
     cli("recheck", "--strict", "--apply", status=1)
     assert cli.texts("facts") == [PORT]
+
+
+def test_the_judge_gets_values_as_the_source_spells_them(cli, ollama, note):
+    note("Raised the upload limit to 25MB yesterday.")
+    yesterday = datetime.now(UTC).date() - timedelta(days=1)
+    ollama.write = lambda lines: [f"The upload limit was raised to 25 megabytes on {yesterday}."]
+    cli()
+    assert "Claim: The upload limit was raised to 25MB yesterday." in ollama.prompts("judge")[0]

@@ -33,3 +33,12 @@ def test_health_passes_and_fails_once_the_model_is_removed(cli, note, real_ollam
 
 def test_calibration_refuses_a_model_that_is_too_small(cli):
     assert "The judge smollm2:135m gets no vote" in cli.errors("eval", "--judge", "smollm2:135m", status=1)[0]
+
+
+def test_the_entailment_judge_passes_calibration_and_stops_what_code_cannot(cli):
+    pytest.importorskip("transformers", reason="needs the nli extra")
+    judge = "nli:cross-encoder/nli-deberta-v3-base"
+    cli("init", "--judge", judge)
+    summary = cli.json("eval")["summary"]
+    assert summary["by_kind"]["negated"]["false"]["kept"] == 0
+    assert summary["true"]["kept_share"] >= 0.8

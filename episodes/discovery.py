@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import platformdirs
@@ -11,7 +11,9 @@ import platformdirs
 from episodes.model import EpisodeError
 from episodes.text import unreadable
 
-_SUFFIXES = (".md", ".markdown", ".txt", ".jsonl", ".ndjson")
+_SUFFIXES = (".md", ".markdown", ".txt", ".jsonl", ".ndjson", ".json", ".jsonl.zst")
+_AIDER_HISTORY = ".aider.chat.history.md"
+_SETTINGS = re.compile(r"(?:package(?:-lock)?|composer|[jt]sconfig(?:\..+)?|.+\.meta|sessions-index)\.json")
 _DERIVED_NOTES = ("MEMORY.md", "DREAMS.md")
 _CLAUDE_SLUG = re.compile(r"(?:[A-Za-z]-)?-[A-Za-z0-9-]*")
 
@@ -22,11 +24,20 @@ def default_sources() -> list[Path]:
     """The usual folders that exist on this machine."""
     folders = [
         _claude_projects(),
+        _codex_home() / "sessions",
+        _codex_home() / "archived_sessions",
+        _gemini_projects(),
         Path.home() / ".openclaw" / "workspace" / "memory",
         Path.home() / "clawd" / "memory",
         platformdirs.user_data_path("consolidate") / "episodes",
     ]
-    return [folder for folder in folders if _exists(folder)]
+    return [folder for folder in folders if _exists(folder, Path.is_dir)]
+
+
+def aider_histories(repositories: Iterable[Path]) -> list[Path]:
+    """aider keeps its history in each repository, so it has no usual folder."""
+    histories = dict.fromkeys(repository / _AIDER_HISTORY for repository in repositories)
+    return [history for history in histories if _exists(history, Path.is_file)]
 
 
 def find_files(roots: Sequence[Path], on_error: OnError) -> Iterator[Path]:
@@ -51,26 +62,48 @@ def find_files(roots: Sequence[Path], on_error: OnError) -> Iterator[Path]:
             on_error(EpisodeError(f"{path}: neither a file nor a folder. Save its text to a file, and name that."))
 
 
+def _tool_home(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()
+
+
 def _claude_projects() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").expanduser().absolute() / "projects"
+    return _tool_home("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / "projects"
 
 
-def _exists(folder: Path) -> bool:
+def _codex_home() -> Path:
+    return _tool_home("CODEX_HOME", Path.home() / ".codex")
+
+
+def _gemini_projects() -> Path:
+    return _tool_home("GEMINI_CLI_HOME", Path.home()) / ".gemini" / "tmp"
+
+
+def _exists(path: Path, test: Callable[[Path], bool]) -> bool:
     try:
-        return folder.is_dir()
+        return test(path)
     except PermissionError:
         return True  # find_files then says what is wrong
 
 
 def _children(folder: Path) -> list[Path]:
     with os.scandir(folder) as scan:
-        is_folder = {entry.name: _is_folder(entry) for entry in scan if not entry.name.startswith(".")}
-    skipped = _not_episodes(folder, has_projects=is_folder.get("projects", False))
-    return [
-        folder / name
-        for name in sorted(is_folder)
-        if name not in skipped and (is_folder[name] or name.lower().endswith(_SUFFIXES))
-    ]
+        is_folder = {entry.name: _is_folder(entry) for entry in scan}
+    if ".project_root" in is_folder or folder.parts[-3:-1] == (".gemini", "tmp"):
+        return [folder / "chats"] if is_folder.get("chats") else []  # the rest is Gemini CLI's scratch space
+    skipped = _not_episodes(folder, is_folder) | _copies(is_folder)
+    return [folder / name for name in sorted(is_folder) if name not in skipped and _is_wanted(name, is_folder[name])]
+
+
+def _is_wanted(name: str, is_folder: bool) -> bool:
+    if name.startswith("."):
+        return name == _AIDER_HISTORY
+    is_leftover = ".tmp-" in name or ".unreadable-" in name
+    return is_folder or (name.lower().endswith(_SUFFIXES) and not is_leftover and not _SETTINGS.fullmatch(name))
+
+
+def _copies(names: Iterable[str]) -> set[str]:
+    """Codex unpacks a session that is resumed, and Gemini CLI converts one. The `.jsonl` is the one that grows."""
+    return {copy for name in names if name.lower().endswith(".jsonl") for copy in (f"{name}.zst", name[:-1])}
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
@@ -80,13 +113,15 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return False  # a link to itself: reported when visited, if it is named like an episode
 
 
-def _not_episodes(folder: Path, *, has_projects: bool) -> set[str]:
+def _not_episodes(folder: Path, is_folder: Mapping[str, bool]) -> set[str]:
     """Names such as `memory` and `journal.jsonl` are ruled out only where a tool gives them another meaning."""
     names = {"node_modules", "tool-results", *_DERIVED_NOTES}
     if folder.name == "memory":
         names.add("dreaming")
-    if has_projects or folder.name == ".claude":
-        names.add("history.jsonl")
+    if is_folder.get("projects") or is_folder.get("sessions") or folder.name in (".claude", ".codex"):
+        names |= {"history.jsonl", "session_index.jsonl"}
+    if is_folder.get("chats"):
+        names |= {"logs.json", *(name for name in is_folder if name.startswith("checkpoint-"))}
     if _is_claude_project(folder):
         names |= {"memory", "session-memory", "journal.jsonl"}
     return names

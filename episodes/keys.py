@@ -2,7 +2,6 @@
 
 from collections import Counter
 from hashlib import blake2b
-from pathlib import Path
 
 
 def digest(*parts: object) -> str:
@@ -11,13 +10,13 @@ def digest(*parts: object) -> str:
 
 
 class ContentKeys:
-    """For lines that have no id: the file, what the line says, and how often the file has said that before."""
+    """For lines that have no id: their file or session, what the line says, and how often that was said before."""
 
-    def __init__(self, path: Path) -> None:
-        self._file = str(path.resolve())
+    def __init__(self, scope: object) -> None:
+        self._scope = scope
         self._seen: Counter[str] = Counter()
 
     def next(self, *content: object) -> str:
-        said = digest(self._file, *content)
+        said = digest(self._scope, *content)
         self._seen[said] += 1
         return digest(said, self._seen[said])

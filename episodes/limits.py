@@ -1,6 +1,7 @@
 """How much is read. Each limit is well above what people really bring."""
 
 MAX_NOTE_BYTES = 20_000_000
+MAX_DOCUMENT_BYTES = 100_000_000  # read whole: one JSON value, or an aider history
 MAX_JSONL_BYTES = 2_000_000_000
 MAX_RECORD_CHARS = 32_000_000
 

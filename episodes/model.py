@@ -59,3 +59,11 @@ class ReadOptions:
     encoding: str = "utf-8"  # for files without a byte order mark
     date_order: Literal["dmy", "mdy"] | None = None
     projects: Mapping[str, Sequence[str]] = field(default_factory=dict)  # known names, each with its aliases
+    # The same for names that were only learned from logs. Such a name may be any word, so notes ask more of a mention.
+    seen_projects: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @property
+    def all_projects(self) -> Mapping[str, Sequence[str]]:
+        """For a name that a log states outright."""
+        names = {**self.seen_projects, **self.projects}
+        return {name: [*self.seen_projects.get(name, ()), *self.projects.get(name, ())] for name in names}

@@ -2,36 +2,67 @@
 
 import os
 import re
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from episodes.model import UNKNOWN, Project
+from episodes.text import clean
 
 # Where tools put worktrees. All there is to go by once the folder is gone.
 _WORKTREE = re.compile(r"(?:/\.claude/worktrees|/?\.worktrees)/.*")
-_ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:[/\\]")
+_FAR_WORKTREE = re.compile(r"/(?:\.codex/worktrees/[^/]+|\.claude-worktrees|\.cursor/worktrees)/(?P<name>[^/]+)")
+_ABSOLUTE = re.compile(r"/|~/|(?:\\\\\?\\)?[A-Za-z]:[/\\]")
 _LINKED_WORKTREE = re.compile(r"gitdir: *(?P<main>.+?)(?:/\.git|/\.bare|\.git)/worktrees/[^/]+")
+# Home and temporary folders, on this machine or on the one that wrote the log.
+_NO_PROJECT = re.compile(
+    r"/*|/root|(?:/var)?/home(?:/[^/]+)?|(?:[A-Z]:|/mnt/[a-z])?/Users(?:/[^/]+(?:/AppData/Local/Temp)?)?|[A-Z]:/?"
+    r"|(?:/private)?(?:/tmp|/var/tmp|/var/folders/[^/]+/[^/]+/T)"
+)
+_MAX_PATH_CHARS = 4096
 
 
 def is_folder_path(text: str) -> bool:
     return bool(_ABSOLUTE.match(text))
 
 
-def project_of_folder(folder: str) -> Project:
-    """A repository, its subfolders and its worktrees are one project."""
-    if not is_folder_path(folder):
+def project_of_folder(folder: str, remote: str = "") -> Project:
+    """A repository, its subfolders and its worktrees are one project. `remote` is its URL, if the log has it."""
+    if not is_folder_path(folder) or len(folder) > _MAX_PATH_CHARS:
         return UNKNOWN
-    folder = str(Path.home() / folder[2:]) if folder.startswith("~/") else folder.replace("\\", "/")
-    start = os.path.normpath(_WORKTREE.sub("", folder) or "/")
-    root = PurePosixPath(_repository_root(Path(start)) or start)
-    return Project(f"path:{root}", root.name) if root.name else UNKNOWN
+    start = os.path.normpath(_WORKTREE.sub("", _one_spelling(folder)) or "/")
+    repository = _repository_root(Path(start))
+    if not repository and (worktree := _FAR_WORKTREE.search(start)):
+        return Project.named(worktree["name"])
+    root = PurePosixPath(repository or _root_by_remote(PurePosixPath(start), remote))
+    return UNKNOWN if _is_no_project(str(root)) else Project(f"path:{root}", root.name)
+
+
+def is_in_repository(folder: Path) -> bool:
+    return _repository_root(folder) is not None
+
+
+def _one_spelling(folder: str) -> str:
+    folder = clean(folder).replace("\n", " ").removeprefix("\\\\?\\").replace("\\", "/")
+    return str(Path.home() / folder[2:]) if folder.startswith("~/") else folder[0].upper() + folder[1:]
+
+
+def _is_no_project(folder: str) -> bool:
+    return bool(_NO_PROJECT.fullmatch(folder)) or folder in (str(Path.home()), tempfile.gettempdir())
+
+
+def _root_by_remote(start: PurePosixPath, remote: str) -> PurePosixPath:
+    """A clone is usually named after its remote, which tells a subfolder from a root when both are gone."""
+    name = remote.rstrip("/").removesuffix(".git").replace(":", "/").rpartition("/")[2]
+    named = (folder for folder in (start, *start.parents) if name and folder.name == name)
+    return next((folder for folder in named if not _is_no_project(str(folder))), start)
 
 
 def _repository_root(start: Path) -> Path | None:
     if not start.is_absolute():  # written on another kind of system
         return None
     for folder in (start, *start.parents):
-        if folder in (Path.home(), folder.parent):  # a repository of dotfiles does not own all that lies below it
+        if _is_no_project(str(folder)):  # a repository of dotfiles does not own all that lies below it
             return None
         try:
             if (folder / ".git").is_dir():

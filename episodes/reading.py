@@ -3,28 +3,34 @@
 from dataclasses import replace
 from pathlib import Path
 
-from episodes.limits import MAX_JSONL_BYTES
 from episodes.model import Episode, EpisodeError, ReadOptions
+from episodes.plugins import plugins
 from episodes.readers import READERS
 from episodes.sample import Sample
-from episodes.text import require_readable
 
 NO_FORMAT = "empty"
 
 
 def read_episode(path: Path, options: ReadOptions) -> Episode:
     """Read a file of any known format, or raise `EpisodeError`."""
-    require_readable(path, MAX_JSONL_BYTES)
+    readers = [*plugins(), *READERS]
     sample = Sample.of(path, options.encoding)
-    for reader in READERS:
+    for reader in readers:
         if reader.recognises(sample):
             lines, warnings = reader.read(path, options)
             episode = Episode(path, reader.FORMAT, lines, tuple(warnings))
-            return _warn_if_nothing_read(episode) if sample.text.strip() else episode
+            return _warn_if_nothing_read(episode) if _has_content(sample) else episode
+    known = ", ".join(reader.FORMAT for reader in readers)
+    if path.suffix.lower() == ".json":  # most such files are settings or data, and are no reason to fail a night
+        return Episode(path, NO_FORMAT, (), sample.problems or (f"{path}: not a log in a known format ({known}).",))
     if _is_half_written(sample):
         return Episode(path, NO_FORMAT, (), (f"{path}: its only line is unfinished, and waits for the next run.",))
-    known = ", ".join(reader.FORMAT for reader in READERS)
     raise EpisodeError(f"{path}: not in a known format ({known}). Convert it, or move it out of the folders read.")
+
+
+def _has_content(sample: Sample) -> bool:
+    """A compressed file that was cut off can unpack to nothing."""
+    return bool(sample.text.strip()) or sample.path.suffix.lower() == ".zst"
 
 
 def _warn_if_nothing_read(episode: Episode) -> Episode:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from episodes.jsonl import Record, Records, decoded_chunks
+from episodes.jsonl import Record, Records, decoded_chunks, is_document
 
 _RECORDS = 20
 _JSON_START = re.compile(r'[\s\ufeff]*+(?:\[\s*+)?\{\s*+(?:["}]|\Z)|\s*+\[\s*+\]\s*+\Z')
@@ -14,16 +14,21 @@ _JSON_START = re.compile(r'[\s\ufeff]*+(?:\[\s*+)?\{\s*+(?:["}]|\Z)|\s*+\[\s*+\]
 
 @dataclass(frozen=True, slots=True)
 class Sample:
+    path: Path
     text: str
-    is_json: bool
-    records: Sequence[Record]  # none unless the file is JSON Lines
+    is_json: bool = False
+    is_document: bool = False  # one JSON value, as opposed to JSON Lines
+    records: Sequence[Record] = ()  # the first objects, if the file is JSON
+    problems: Sequence[str] = ()  # met on the way to them
 
     @classmethod
     def of(cls, path: Path, encoding: str) -> "Sample":
         text = next(decoded_chunks(path, encoding), "")
         if not _is_json(text):
-            return cls(text, is_json=False, records=())
-        return cls(text, is_json=True, records=[record for _, record in islice(Records(path, encoding), _RECORDS)])
+            return cls(path, text)
+        records = Records(path, encoding)
+        first = [record for _, record in islice(records, _RECORDS)]
+        return cls(path, text, True, is_document(text), first, records.warnings())
 
 
 def _is_json(text: str) -> bool:

@@ -104,6 +104,11 @@ def mask(text: str) -> str:
     return _replace(text, sorted(spans), MASK)
 
 
+def may_hide_several_lines(text: str) -> bool:
+    """If not, each line of the text can be masked without the others."""
+    return "PRIVATE KEY" in text or bool(_PRIVATE_TAG.search(text))
+
+
 def has_unclosed_private(text: str) -> bool:
     return any(end > len(text) for _, end in _private_spans(text))
 

@@ -7,11 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import webencodings
+import zstandard
 
 from episodes.limits import MAX_NOTE_BYTES
 from episodes.model import EpisodeError
 
 ELLIPSIS = "[…]"
+
+_CHUNK_BYTES = 1 << 16
 
 _ANSI = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|[()][0-9A-B]|[78=>MDc])")
 _ODD_BREAK = re.compile("[\x0b\x0c\x85\u2028\u2029]")
@@ -45,11 +48,9 @@ def _whole_words(text: str) -> str:
     return text[: max(boundary, 0)].rstrip()
 
 
-def read_text(path: Path, encoding: str = "utf-8") -> str:
+def read_text(path: Path, encoding: str = "utf-8", max_bytes: int = MAX_NOTE_BYTES) -> str:
     """Decode a whole file. A byte order mark overrides `encoding`."""
-    require_readable(path, MAX_NOTE_BYTES)
-    with file_errors(path):
-        data = path.read_bytes()
+    data = b"".join(byte_chunks(path, max_bytes))
     try:
         text: str = webencodings.decode(data, require_encoding(path, encoding), errors="strict")[0]
     except UnicodeDecodeError as error:
@@ -58,6 +59,18 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
             "Save it as UTF-8, or set `encoding` (such as windows-1252)."
         ) from error
     return text
+
+
+def byte_chunks(path: Path, max_bytes: int) -> Iterator[bytes]:
+    """A file's bytes, unpacked if it is compressed with Zstandard."""
+    require_readable(path, max_bytes)
+    with file_errors(path), path.open("rb") as file:
+        is_packed = file.peek().startswith(zstandard.FRAME_HEADER)
+        stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True) if is_packed else file
+        while chunk := stream.read(_CHUNK_BYTES):
+            if stream.tell() > max_bytes:
+                raise _too_large(path, max_bytes)
+            yield chunk
 
 
 def require_encoding(path: Path, encoding: str) -> str:
@@ -73,7 +86,11 @@ def require_readable(path: Path, max_bytes: int) -> None:
     if not stat.S_ISREG(status.st_mode):
         raise EpisodeError(f"{path}: not a regular file. Name a file that holds a note or a transcript.")
     if status.st_size > max_bytes:
-        raise EpisodeError(f"{path}: larger than the limit of {max_bytes // 1_000_000:,} MB. Split it or move it away.")
+        raise _too_large(path, max_bytes)
+
+
+def _too_large(path: Path, max_bytes: int) -> EpisodeError:
+    return EpisodeError(f"{path}: larger than the limit of {max_bytes // 1_000_000:,} MB. Split it or move it away.")
 
 
 @contextmanager
@@ -82,6 +99,8 @@ def file_errors(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise unreadable(path, error) from error
+    except zstandard.ZstdError as error:
+        raise EpisodeError(f"{path}: cannot be unpacked ({error}). Restore it or move it away.") from error
 
 
 def unreadable(path: Path, error: OSError) -> EpisodeError:

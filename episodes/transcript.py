@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from episodes.excerpt import Excerpt, excerpt
 from episodes.keys import digest
-from episodes.limits import TOOL_CALL_CHARS, TOOL_HEAD_CHARS, TOOL_TAIL_CHARS
+from episodes.limits import TOOL_CALL_CHARS
 from episodes.markdown.outline import Node, outline
 from episodes.model import Line, Project, Role
 from episodes.secrets import redact
@@ -13,42 +14,56 @@ from episodes.text import shorten
 
 def message_nodes(message: str, first: int, *, capped: bool = False) -> Iterable[Node]:
     """A message's non-blank lines, masked, and numbered from `first`. Tool output is `capped`, and is no Markdown."""
-    text = redact(message)
     if capped:
-        lines = filter(None, map(str.strip, shorten(text, TOOL_HEAD_CHARS, TOOL_TAIL_CHARS).split("\n")))
-        return [Node(n, line, "code", (), first) for n, line in enumerate(lines, first)]
+        return [Node(n, line, "code", (), first) for n, line in enumerate(_filled(excerpt(message)), first)]
     n = first - 1
     numbered = []
-    for line in text.split("\n"):
+    for line in redact(message).split("\n"):
         n += bool(line.strip())
         numbered.append((n, line))
     return outline(numbered)
 
 
+def _filled(text: str) -> Iterable[str]:
+    return filter(None, map(str.strip, text.split("\n")))
+
+
 class Transcript:
-    """Numbers lines as they come, so that a line keeps its number when the file grows."""
+    """Numbers lines as they come, so that a line keeps its number when the file grows.
+
+    An `origin` is a message's id in any file that holds a copy of it. Line keys are made from it.
+    """
 
     def __init__(self, project: Project, time: datetime) -> None:
-        self.time = time  # of the record being read
-        self._project = project
+        self.project = project  # of the record being read
+        self.time = time  # likewise
+        self.next_number = 1
         self._lines: list[Line] = []
         self._withdrawn: set[int] = set()
+        self._open_calls: dict[str, tuple[str, tuple[int, ...]]] = {}
 
-    def add(self, role: Role, text: str, origin: str, *, capped: bool = False, under: tuple[int, ...] = ()) -> range:
-        """Add a message, and return its lines' numbers. `origin` is its id in any file that holds a copy."""
-        first = len(self._lines) + 1
-        for node in message_nodes(text, first, capped=capped):
-            key = digest(origin, node.n - first)
-            self._lines.append(Line(node.n, role, node.text, self.time, self._project, key, under or node.parents))
-        return range(first, len(self._lines) + 1)
+    def add(self, role: Role, text: str, origin: str) -> range:
+        """Add a message, and return its lines' numbers."""
+        return self._add_nodes(role, message_nodes(text, self.next_number), origin)
 
-    def add_call(self, call: str, origin: str) -> int:
-        """Add a tool call as one short line, and return its number."""
+    def add_from_line(self, first: int, role: Role, text: str, origin: str) -> range:
+        """Add a message of a text file under the file's own line numbers."""
+        self.next_number = max(self.next_number, first)
+        return self._add_nodes(role, outline(enumerate(redact(text).split("\n"), self.next_number)), origin)
+
+    def add_call(self, call: str, origin: str, call_id: str = "", tool: str = "") -> None:
+        """Add a tool call as one short line."""
         one_line = " ".join(redact(call).replace("\n", " ⏎ ").split())
-        n = len(self._lines) + 1
-        text = f"$ {shorten(one_line, TOOL_CALL_CHARS)}".strip()
-        self._lines.append(Line(n, "tool", text, self.time, self._project, digest(origin, 0)))
-        return n
+        self._open_calls[call_id] = tool, (self.next_number,)
+        self._add_plain("tool", [f"$ {shorten(one_line, TOOL_CALL_CHARS)}".strip()], origin, ())
+
+    def close_call(self, call_id: str = "") -> tuple[str, tuple[int, ...]]:
+        """The tool's name and the call's line. Both are empty if the call is not in the file."""
+        return self._open_calls.pop(call_id, ("", ()))
+
+    def add_output(self, output: Excerpt, origin: str, call: tuple[int, ...], role: Role = "tool") -> None:
+        """Add what a call returned. A subagent's report is the `assistant`'s: it is only a model's word."""
+        self._add_plain(role, _filled(output), origin, call if role == "tool" else ())
 
     def withdraw(self, numbers: Iterable[int]) -> None:
         """Take lines back. Their numbers are not used again."""
@@ -56,3 +71,17 @@ class Transcript:
 
     def lines(self) -> list[Line]:
         return [line for line in self._lines if line.n not in self._withdrawn]
+
+    def _add_nodes(self, role: Role, nodes: Iterable[Node], origin: str) -> range:
+        first = self.next_number
+        for node in nodes:
+            key = digest(origin, node.n - first)
+            self._lines.append(Line(node.n, role, node.text, self.time, self.project, key, node.parents))
+            self.next_number = node.n + 1
+        return range(first, self.next_number)
+
+    def _add_plain(self, role: Role, texts: Iterable[str], origin: str, parents: tuple[int, ...]) -> None:
+        for index, text in enumerate(texts):
+            key = digest(origin, index)
+            self._lines.append(Line(self.next_number, role, text, self.time, self.project, key, parents))
+            self.next_number += 1

@@ -2,7 +2,8 @@
 
 import re
 
-from episodes.jsonl import Record, mapping, string
+from episodes.jsonl import Record, mapping
+from episodes.tags import opening_tags, without_spans
 
 _INJECTED_TAGS = (
     "system-reminder",
@@ -20,7 +21,7 @@ _INJECTED_TAGS = (
     "ide_selection",
     "ide_diagnostics",
 )
-_INJECTED = re.compile(rf"<(?<!`<)({'|'.join(_INJECTED_TAGS)})(?: [^<>\n]{{0,200}})?>")
+_INJECTED = opening_tags(*_INJECTED_TAGS)
 _REMINDER = re.compile(r"<(system-reminder)>")
 _TYPED_TAG = re.compile(r"</?(?:command-args|bash-input|user-memory-input)>")
 _NOTICES = (
@@ -32,12 +33,6 @@ _NOTICES = (
 )
 _PLAN = "Implement the following plan:"
 _PLAN_FOOTER = "If you need specific details from before exiting plan mode"
-
-
-def text_blocks(content: object) -> list[str]:
-    if isinstance(content, list):
-        return [string(block.get("text")) for block in map(mapping, content) if block.get("type") == "text"]
-    return [string(content)]
 
 
 def is_from_person(record: Record) -> bool:
@@ -54,7 +49,7 @@ def approved_plan(record: Record, text: str) -> str | None:
 
 
 def typed_text(text: str) -> str:
-    typed = _TYPED_TAG.sub("", _without_spans(text, _INJECTED)).strip()
+    typed = _TYPED_TAG.sub("", without_spans(text, _INJECTED)).strip()
     # A background task's notice ends with an instruction outside its tag.
     if typed.startswith(_NOTICES) or (
         text.lstrip().startswith("<task-notification>")
@@ -65,24 +60,4 @@ def typed_text(text: str) -> str:
 
 
 def without_reminders(text: str) -> str:
-    return _without_spans(text, _REMINDER)
-
-
-def _without_spans(text: str, opening: re.Pattern[str]) -> str:
-    """A tag that is never closed is only being talked about, unless the text starts with it."""
-    kept: list[str] = []
-    unclosed: set[str] = set()
-    done = 0
-    for tag in opening.finditer(text):
-        if tag.start() < done or tag[1] in unclosed:
-            continue
-        closing = f"</{tag[1]}>"
-        end = text.find(closing, tag.end())
-        if end >= 0:
-            kept.append(text[done : tag.start()])
-            done = end + len(closing)
-        elif text[: tag.start()].strip():
-            unclosed.add(tag[1])
-        else:
-            return ""
-    return "".join([*kept, text[done:]])
+    return without_spans(text, _REMINDER)

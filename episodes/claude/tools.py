@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from episodes.claude.prompts import text_blocks, without_reminders
-from episodes.jsonl import Record, mapping, string
+from episodes.claude.prompts import without_reminders
+from episodes.jsonl import Record, text_parts
 from episodes.model import Role
 
-_TARGETS = ("pattern", "file_path", "notebook_path", "path", "url", "query", "skill")
 _SUBAGENTS = ("Task", "Agent")
 _BOOKKEEPING = ("TodoWrite", "ToolSearch")
 _READS_OUTSIDE_TEXT = ("Read", "Grep", "WebFetch", "WebSearch")
@@ -28,15 +27,9 @@ class Part(NamedTuple):
     capped: bool = False
 
 
-def describe_call(block: Record) -> str:
-    arguments = mapping(block.get("input"))
-    targets = [string(arguments.get(name)) for name in _TARGETS]
-    return string(arguments.get("command")).strip() or " ".join([string(block.get("name")), *targets])
-
-
 def result_parts(block: Record, tool: str) -> Iterator[Part]:
     """`tool` is the name of the tool that was called, or empty if the call is not in the file."""
-    text = without_reminders("\n".join(text_blocks(block.get("content")))).strip()
+    text = without_reminders("\n".join(text_parts(block.get("content")))).strip()
     if text.startswith("<persisted-output>") or tool in _BOOKKEEPING:
         return
     # A file or a web page can say anything, so a person's words count only where Claude Code itself puts them.

@@ -41,7 +41,7 @@ class Note:
         """Give each node its time, project and key. One that has no entry in `roles` is a `note`."""
         times = note_times(nodes, self.path, self.fields, options)
         projects = note_projects(nodes, self.fields, options)
-        keys = ContentKeys(self.path)
+        keys = ContentKeys(self.path.resolve())
         return [
             Line(node.n, roles.get(node.n, "note"), node.text, time, project, keys.next(node.text), node.parents)
             for node, time, project in zip(nodes, times, projects, strict=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from episodes.model import Line, ReadOptions
-from episodes.readers import claude_code, jsonl, notes, session_dump
+from episodes.readers import aider, claude_code, codex, gemini, jsonl, notes, openai, session_dump
 from episodes.sample import Sample
 
 
@@ -20,8 +20,12 @@ class Reader(Protocol):
 
 # The first to recognise a file reads it. Notes take any text, so they come last.
 READERS: list[Reader] = [
+    aider,
+    codex,
+    gemini,
     claude_code,
     jsonl,
+    openai,
     session_dump,
     notes,
 ]

@@ -3,16 +3,17 @@
 import re
 from pathlib import Path
 
-from episodes.claude.prompts import approved_plan, is_from_person, text_blocks, typed_text
+from episodes.calls import describe_call
+from episodes.claude.prompts import approved_plan, is_from_person, typed_text
 from episodes.claude.queue import PromptQueue
-from episodes.claude.tools import describe_call, result_parts
+from episodes.claude.tools import result_parts
 from episodes.dates import modified, parse_timestamp
-from episodes.jsonl import Record, Records, mapping, string
+from episodes.excerpt import excerpt
+from episodes.jsonl import Record, Records, mapping, string, text_parts
 from episodes.keys import digest
-from episodes.model import UNKNOWN, Line, Project, ReadOptions
+from episodes.model import Line, Project, ReadOptions
 from episodes.projects import project_of_folder
 from episodes.sample import Sample
-from episodes.text import clean
 from episodes.transcript import Transcript
 
 FORMAT = "claude-code"
@@ -38,8 +39,8 @@ def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
 
 def _project(path: Path) -> Project:
     """The first `cwd` counts: later ones drift into subfolders."""
-    folder = next((cwd for _, record in Records(path) if (cwd := string(record.get("cwd")))), None)
-    return project_of_folder(" ".join(clean(folder).split("\n"))) if folder else UNKNOWN
+    folder = next((cwd for _, record in Records(path) if (cwd := string(record.get("cwd")))), "")
+    return project_of_folder(folder)
 
 
 class _Session:
@@ -47,7 +48,6 @@ class _Session:
         self._transcript = transcript
         self._queue = PromptQueue()
         self._seen: set[str] = set()
-        self._open_calls: dict[str, tuple[str, tuple[int, ...]]] = {}  # id: the tool's name, the call's line
         self._handlers = {
             "user": self._user,
             "assistant": self._assistant,
@@ -70,8 +70,9 @@ class _Session:
             if block.get("type") == "text":
                 self._transcript.add("assistant", string(block.get("text")), f"{origin}/{index}")
             elif block.get("type") == "tool_use":
-                n = self._transcript.add_call(describe_call(block), f"{origin}/{index}")
-                self._open_calls[string(block.get("id"))] = string(block.get("name")), (n,)
+                tool = string(block.get("name"))
+                call = describe_call(tool, block.get("input"))
+                self._transcript.add_call(call, f"{origin}/{index}", string(block.get("id")), tool)
 
     def _user(self, record: Record, origin: str) -> None:
         for index, block in enumerate(_blocks(record)):
@@ -89,16 +90,18 @@ class _Session:
             self._transcript.withdraw(self._queue.disown(typed_text(text)))
 
     def _result(self, block: Record, origin: str) -> None:
-        tool, call = self._open_calls.pop(string(block.get("tool_use_id")), ("", ()))
+        tool, call = self._transcript.close_call(string(block.get("tool_use_id")))
         for index, part in enumerate(result_parts(block, tool)):
-            under = call if part.role == "tool" else ()
-            self._transcript.add(part.role, part.text, f"{origin}/{index}", capped=part.capped, under=under)
+            if part.capped:
+                self._transcript.add_output(excerpt(part.text), f"{origin}/{index}", call, part.role)
+            else:
+                self._transcript.add(part.role, part.text, f"{origin}/{index}")
 
     def _attachment(self, record: Record, origin: str) -> None:
         attachment = mapping(record.get("attachment"))
         if attachment.get("type") != "queued_command":
             return
-        text = typed_text("\n".join(text_blocks(attachment.get("prompt"))))
+        text = typed_text("\n".join(text_parts(attachment.get("prompt"))))
         if attachment.get("commandMode") == "prompt" and is_from_person(record) and is_from_person(attachment):
             self._transcript.add("user", self._queue.unread_part(text), origin)
             self._queue.expect_copy(text)
@@ -106,7 +109,7 @@ class _Session:
             self._transcript.withdraw(self._queue.disown(text))
 
     def _queue_operation(self, record: Record, origin: str) -> None:
-        text = _SLASH_COMMAND.sub("", typed_text("\n".join(text_blocks(record.get("content")))))
+        text = _SLASH_COMMAND.sub("", typed_text("\n".join(text_parts(record.get("content")))))
         operation = record.get("operation")
         if operation == "enqueue":
             text = text if is_from_person(record) and approved_plan(record, text) is None else ""
@@ -124,5 +127,5 @@ def _blocks(record: Record) -> list[Record]:
 
 def _made_up_id(record: Record) -> str:
     """Leaves out the session's id, which a resumed copy changes."""
-    said = [*text_blocks(record.get("content")), *(string(block.get("text")) for block in _blocks(record))]
+    said = [*(text_parts(record.get("content")) or [""]), *(string(block.get("text")) for block in _blocks(record))]
     return digest(*(string(record.get(name)) for name in ("type", "operation", "timestamp")), *said)

@@ -19,13 +19,14 @@ FORMAT = "jsonl"
 
 
 def recognises(sample: Sample) -> bool:
-    return any(isinstance(record.get("text"), str) and "content" not in record for record in sample.records)
+    records = () if sample.is_document else sample.records
+    return any(isinstance(record.get("text"), str) and "content" not in record for record in records)
 
 
 def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
     records = Records(path, options.encoding)
-    keys = ContentKeys(path)
-    resolve = cache(ProjectNames(options.projects).resolve)
+    keys = ContentKeys(path.resolve())
+    resolve = cache(ProjectNames(options.all_projects).resolve)
     lines: list[Line] = []
     for number, record, time in _valid(records, path, options):
         role: Role = record.get("role") or "note"

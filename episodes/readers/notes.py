@@ -12,13 +12,12 @@ from episodes.sample import Sample
 FORMAT = "notes"
 
 _BINARY = re.compile(r"\A(?:%PDF-|\(\udcff/\udcff)|\x00.{0,64}\x00.{0,64}\x00", re.DOTALL)
-# Markdown, but its turns have roles: read as a note, a model's guesses would pass for a person's word.
-_AIDER = re.compile(r"^# aider chat started at ", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"(?<!`)(?:\{\{ ?(?:date|time|title)\b[^{}\n]{0,40}\}\}|<% ?tp\.)")
 
 
 def recognises(sample: Sample) -> bool:
-    return not (sample.is_json or _BINARY.search(sample.text[:1024]) or _AIDER.search(sample.text))
+    is_data = sample.is_json or sample.path.suffix.lower() == ".json"  # settings can start with a comment
+    return not (is_data or _BINARY.search(sample.text[:1024]))
 
 
 def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:

@@ -32,10 +32,8 @@ def test_another_encoding_names_the_setting_that_reads_it(tmp_path: Path) -> Non
     "content",
     [
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
-        b'{"role": "user", "content": "hello"}\n',
-        b'[{"role": "user", "content": "hello"}]',
+        b'[{"text": "a list of posts"}]',
         b'{\n "name": "kiln"\n}\n',
-        b"# aider chat started at 2026-03-02 09:00:00\n\n#### hello  \n",
     ],
 )
 def test_other_formats_are_refused(tmp_path: Path, content: bytes) -> None:

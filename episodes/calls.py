@@ -1,0 +1,36 @@
+"""Says in a few words what a tool was asked to do, whichever agent called it."""
+
+import re
+
+import orjson
+
+from episodes.jsonl import Record, mapping, string
+
+_TARGETS = ("pattern", "file_path", "absolute_path", "notebook_path", "path", "dir_path", "url", "query", "skill")
+_PATCHED_FILE = re.compile(r"\n\*\*\* (?:Add|Update|Delete) File: (.+)")
+_SHELL_FLAGS = (["-c"], ["-lc"], ["-Command"])
+
+
+def describe_call(name: str, arguments: object) -> str:
+    """The command, or the tool's name and what it works on. `arguments` is an object, JSON in a string, or raw text."""
+    fields = json_object(arguments)
+    raw = "" if fields else string(arguments)
+    command = _command(fields.get("command") or fields.get("cmd"))
+    if files := _PATCHED_FILE.findall(raw or command or string(fields.get("input"))):
+        return " ".join(["apply_patch", *files])
+    return command or " ".join([name, raw, *(string(fields.get(target)) for target in _TARGETS)])
+
+
+def json_object(value: object) -> Record:
+    """Empty for text that is not JSON, which models do write and tools do return."""
+    if not isinstance(value, str):
+        return mapping(value)
+    try:
+        return mapping(orjson.loads(value))
+    except orjson.JSONDecodeError:
+        return {}
+
+
+def _command(value: object) -> str:
+    words = [string(word) for word in value] if isinstance(value, list) else [string(value)]
+    return " ".join(words[2:] if words[1:2] in _SHELL_FLAGS else words).strip()

@@ -1,0 +1,148 @@
+"""Codex CLI sessions. Most things are stored twice: prompts are taken from events, and the rest from response items."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from episodes.calls import describe_call
+from episodes.codex.fork import Replay
+from episodes.codex.prompts import has_person, prompt_event, typed_text
+from episodes.codex.tools import BOOKKEEPING_TOOLS, SUBAGENT_TOOLS, output_text
+from episodes.dates import modified, parse_timestamp
+from episodes.excerpt import excerpt
+from episodes.jsonl import Record, Records, mapping, string, text_parts
+from episodes.keys import ContentKeys
+from episodes.model import Line, Project, ReadOptions
+from episodes.projects import project_of_folder
+from episodes.sample import Sample
+from episodes.transcript import Transcript
+
+FORMAT = "codex"
+
+_ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
+_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
+_OUTPUTS = ("function_call_output", "custom_tool_call_output")
+_REVIEW_ENDS = ("exited_review_mode", "task_complete", "turn_aborted")
+_CWD_IN_CONTEXT = re.compile(r"(?:<cwd>|Current working directory: )([^<\n]+)")
+_OPENING_RECORDS = 50
+
+
+def recognises(sample: Sample) -> bool:
+    return any(
+        ("payload" in record and record.get("type") in _ENVELOPES) or _is_bare_header(record)
+        for record in sample.records
+    )
+
+
+def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
+    opening = list(islice(_entries(Records(path)), _OPENING_RECORDS))
+    header, second, *_ = [payload for kind, payload, _ in opening[:2] if kind == "session_meta"] + [{}, {}]
+    transcript = Transcript(_project(header, [payload for _, payload, _ in opening]), modified(path, options.timezone))
+    has_events = any(prompt_event(payload) is not None for _, payload, _ in _entries(Records(path)))
+    session = _Session(transcript, header, string(header.get("id")) or path.name.partition(".")[0], has_events)
+    replay = Replay(header, second)
+    records = Records(path)
+    for kind, payload, stamp in _entries(records):
+        transcript.time = parse_timestamp(stamp, options.timezone) or transcript.time
+        session.follow_turn(kind, payload)
+        if not replay.holds(session.turn, transcript.time):
+            session.take(kind, payload)
+    return transcript.lines(), records.warnings()
+
+
+def _is_bare_header(record: Record) -> bool:
+    return {"id", "timestamp", "instructions"} <= record.keys() or record == {"record_type": "state"}
+
+
+def _entries(records: Records) -> Iterator[tuple[str, Record, object]]:
+    """Each record's kind, payload and timestamp. Files from before September 2025 hold bare payloads."""
+    for _, record in records:
+        if "payload" in record:
+            yield string(record.get("type")), mapping(record["payload"]), record.get("timestamp")
+        else:
+            is_header = "id" in record and "type" not in record
+            yield "session_meta" if is_header else "response_item", record, record.get("timestamp")
+
+
+def _project(header: Record, opening: list[Record]) -> Project:
+    folders = [string(payload.get("cwd")) for payload in opening]
+    for part in (part for payload in opening for part in text_parts(payload.get("content"))):
+        folders += _CWD_IN_CONTEXT.findall(part) if part.startswith("<environment_context>") else []
+    return project_of_folder(next(filter(None, folders), ""), string(mapping(header.get("git")).get("repository_url")))
+
+
+class _Session:
+    def __init__(self, transcript: Transcript, header: Record, name: str, has_prompt_events: bool) -> None:
+        self._transcript = transcript
+        self._has_person = has_person(header)
+        self._has_prompt_events = has_prompt_events
+        self._name = name
+        self.turn = ""
+        self._keys = ContentKeys(name)
+        self._prompt_starts: list[int] = []  # line numbers
+        self._last_prompt = ("", "", 0)  # the kind of record, its text, and the next line's number
+        self._in_review = False
+
+    def follow_turn(self, kind: str, payload: Record) -> None:
+        if kind == "turn_context" or payload.get("type") in ("task_started", "turn_started"):
+            self.turn = string(payload.get("turn_id")) or self.turn
+
+    def take(self, kind: str, payload: Record) -> None:
+        if kind == "response_item":
+            self._item(string(payload.get("type")), payload)
+        elif kind == "event_msg":
+            self._event(string(payload.get("type")), payload)
+
+    def _event(self, kind: str, payload: Record) -> None:
+        if (parts := prompt_event(payload)) is not None:
+            self._prompt(kind, typed_text(parts))
+        elif kind == "thread_rolled_back":
+            self._roll_back(payload.get("num_turns"))
+        elif kind == "entered_review_mode" or kind in _REVIEW_ENDS:
+            self._in_review = kind == "entered_review_mode"  # Codex writes a review's prompt itself
+
+    def _item(self, kind: str, payload: Record) -> None:
+        if kind in _CALLS:
+            self._call(kind, payload)
+        elif kind in _OUTPUTS:
+            self._output(payload)
+        elif kind == "message" and payload.get("role") == "assistant":
+            text = "\n".join(text_parts(payload.get("content")))
+            self._transcript.add("assistant", text, self._origin("assistant", text))
+        elif kind == "message" and payload.get("role") == "user" and not self._has_prompt_events:
+            self._prompt(kind, typed_text(text_parts(payload.get("content"))))
+
+    def _prompt(self, kind: str, text: str) -> None:
+        if kind == "message" and not text:
+            return  # injected context, which starts no turn
+        last_kind, *last = self._last_prompt
+        if kind != last_kind and last == [text, self._transcript.next_number]:
+            return  # logged in both history modes
+        self._prompt_starts.append(self._transcript.next_number)
+        if self._has_person and not self._in_review:
+            self._transcript.add("user", text, self._origin("user", text))
+        self._last_prompt = kind, text, self._transcript.next_number
+        self._in_review = False
+
+    def _call(self, kind: str, payload: Record) -> None:
+        tool, call_id = string(payload.get("name")) or kind.removesuffix("_call"), string(payload.get("call_id"))
+        call = describe_call(tool, payload.get("arguments") or payload.get("input") or payload.get("action"))
+        self._transcript.add_call(call, self._origin("call", call_id, call), call_id, tool)
+
+    def _output(self, payload: Record) -> None:
+        call_id = string(payload.get("call_id"))
+        tool, call = self._transcript.close_call(call_id)
+        if tool not in BOOKKEEPING_TOOLS:
+            output = excerpt(output_text(payload.get("output")))
+            origin = self._origin("output", call_id, output)
+            self._transcript.add_output(output, origin, call, "assistant" if tool in SUBAGENT_TOOLS else "tool")
+
+    def _roll_back(self, turns: object) -> None:
+        if isinstance(turns, int) and turns > 0 and (starts := self._prompt_starts[-turns:]):
+            self._transcript.withdraw(range(starts[0], self._transcript.next_number))
+            del self._prompt_starts[-turns:]
+
+    def _origin(self, *content: str) -> str:
+        """Messages have no ids, and a reverted thread's new file numbers its records anew."""
+        return self._keys.next(self.turn, *content)

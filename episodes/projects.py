@@ -98,6 +98,9 @@ class ProjectNames:
         name = " ".join(name.split())
         return self._projects.get(name.casefold()) or (Project.named(name) if name else UNKNOWN)
 
+    def find(self, name: str) -> Project | None:
+        return self._projects.get(name.strip().casefold())
+
     def leading(self, text: str) -> Project | None:
         match = self._mention.match(text.casefold())
         return self._projects[match[0]] if match else None

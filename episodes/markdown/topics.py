@@ -1,7 +1,8 @@
 """Which project each line of a note is about.
 
 A bold label or a heading is more often an activity ("Root cause", "Standup") than a project. So a name counts only
-if the settings list it, or if the note says outright that it is a project.
+if the settings list it, or if the note says outright that it is a project. A name that was only learned from
+logs counts where it is used as a name.
 """
 
 import re
@@ -10,7 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from episodes.dates import without_dates
-from episodes.markdown.outline import Node
+from episodes.markdown.learned import LearnedNames, is_generic
+from episodes.markdown.outline import Kind, Node
 from episodes.model import UNKNOWN, Project, ReadOptions
 from episodes.projects import ProjectNames
 
@@ -38,33 +40,34 @@ _MAX_DECLARED = 200
 def note_projects(nodes: Sequence[Node], fields: Mapping[str, str], options: ReadOptions) -> list[Project]:
     stated = fields.get("project", "")
     if stated and "," not in stated:
-        return [ProjectNames(options.projects).resolve(stated)] * len(nodes)
+        return [ProjectNames(options.all_projects).resolve(stated)] * len(nodes)
     listed = [name.strip(" \"'[]") for name in stated.split(",")]
-    names = _with_declared([*listed, *_declared(nodes)], options)
+    names, learned = _with_declared([*listed, *_declared(nodes)], options)
     blocks: defaultdict[int, list[str]] = defaultdict(list)
     for node in nodes:
         blocks[node.block].append(node.text)
     projects: dict[int, Project] = {}
-    default = names.resolve(_name_in_title(nodes))
+    default = ProjectNames(options.all_projects).resolve(_name_in_title(nodes))
     headers = {node.n for node in nodes if node.kind == "row"}
     for above, node in pairwise([*nodes[:1], *nodes]):
         inherited = next((projects[n] for n in reversed(node.parents) if n not in headers), default)
         if node.block != node.n:
             # Within a paragraph, only a new sentence that leads with a name changes the subject.
             starts_sentence = node.kind == "text" and above.text.endswith((".", "!", "?", "。"))
-            projects[node.n] = (names.leading(node.text) if starts_sentence else None) or projects[above.n]
+            leading = starts_sentence and (names.leading(node.text) or learned.leading(node.text, "", "text"))
+            projects[node.n] = leading or projects[above.n]
         elif node.kind == "code":
             projects[node.n] = inherited
         else:
-            projects[node.n] = _choose(" ".join(blocks[node.n]), inherited, names)
+            projects[node.n] = _choose(" ".join(blocks[node.n]), node.kind, inherited, names, learned)
     return list(projects.values())
 
 
-def _choose(text: str, inherited: Project, names: ProjectNames) -> Project:
+def _choose(text: str, kind: Kind, inherited: Project, names: ProjectNames, learned: LearnedNames) -> Project:
     """A name in the lead decides. A name further in decides if it is the only one."""
-    if leading := names.leading(_lead(text)):
+    if leading := names.leading(_lead(text)) or learned.leading(text, _lead(text), kind):
         return leading
-    mentioned = names.mentioned(text)
+    mentioned = list(dict.fromkeys([*names.mentioned(text), *learned.mentioned(text, kind)]))
     if len(mentioned) == 1 or (mentioned and inherited == UNKNOWN):
         return mentioned[0]
     return inherited
@@ -77,12 +80,15 @@ def _lead(text: str) -> str:
     return text[markup.end() :] if markup else text
 
 
-def _with_declared(declared: Sequence[str], options: ReadOptions) -> ProjectNames:
-    configured = ProjectNames(options.projects)
-    known = dict(options.projects)
-    for name in list(dict.fromkeys(filter(None, declared)))[:_MAX_DECLARED]:
-        known.setdefault(configured.resolve(name).name, ())
-    return ProjectNames(known)
+def _with_declared(declared: Sequence[str], options: ReadOptions) -> tuple[ProjectNames, LearnedNames]:
+    """The names that count anywhere, and the rest. One `cli#31` does not make every "cli" in the note a project."""
+    every = ProjectNames(options.all_projects)
+    known, seen = dict(options.projects), dict(options.seen_projects)
+    names = list(dict.fromkeys(filter(None, declared)))[:_MAX_DECLARED]
+    for name in names:
+        group, project = seen if is_generic(name) else known, every.resolve(name)
+        group[project.name] = [*group.get(project.name, ()), name]
+    return ProjectNames(known), LearnedNames(seen, in_running_text=not names)
 
 
 def _declared(nodes: Sequence[Node]) -> Iterator[str]:

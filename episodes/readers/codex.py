@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from episodes.calls import describe_call
-from episodes.codex.fork import Replay
+from episodes.codex.fork import Replay, is_time_ordered
 from episodes.codex.prompts import has_person, prompt_event, typed_text
 from episodes.codex.tools import BOOKKEEPING_TOOLS, SUBAGENT_TOOLS, output_text
 from episodes.dates import modified, parse_timestamp
@@ -36,12 +36,13 @@ def recognises(sample: Sample) -> bool:
 
 
 def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
-    opening = list(islice(_entries(Records(path)), _OPENING_RECORDS))
-    header, second, *_ = [payload for kind, payload, _ in opening[:2] if kind == "session_meta"] + [{}, {}]
-    transcript = Transcript(_project(header, [payload for _, payload, _ in opening]), modified(path, options.timezone))
+    entries = list(islice(_entries(Records(path)), _OPENING_RECORDS))
+    header, second, *_ = [payload for kind, payload, _ in entries[:2] if kind == "session_meta"] + [{}, {}]
+    opening = [payload for _, payload, _ in entries]
+    transcript = Transcript(_project(header, opening), modified(path, options.timezone))
     has_events = any(prompt_event(payload) is not None for _, payload, _ in _entries(Records(path)))
     session = _Session(transcript, header, string(header.get("id")) or path.name.partition(".")[0], has_events)
-    replay = Replay(header, second)
+    replay = Replay(header, second, opening)
     records = Records(path)
     for kind, payload, stamp in _entries(records):
         transcript.time = parse_timestamp(stamp, options.timezone) or transcript.time
@@ -79,7 +80,7 @@ class _Session:
         self._has_prompt_events = has_prompt_events
         self._name = name
         self.turn = ""
-        self._keys = ContentKeys(name)
+        self._keys = ContentKeys(FORMAT)
         self._prompt_starts: list[int] = []  # line numbers
         self._last_prompt = ("", "", 0)  # the kind of record, its text, and the next line's number
         self._in_review = False
@@ -122,7 +123,7 @@ class _Session:
         self._prompt_starts.append(self._transcript.next_number)
         if self._has_person and not self._in_review:
             self._transcript.add("user", text, self._origin("user", text))
-        self._last_prompt = kind, text, self._transcript.next_number
+            self._last_prompt = kind, text, self._transcript.next_number
         self._in_review = False
 
     def _call(self, kind: str, payload: Record) -> None:
@@ -144,5 +145,5 @@ class _Session:
             del self._prompt_starts[-turns:]
 
     def _origin(self, *content: str) -> str:
-        """Messages have no ids, and a reverted thread's new file numbers its records anew."""
-        return self._keys.next(self.turn, *content)
+        """Messages have no ids, but a turn keeps its own in every file that holds a copy."""
+        return self._keys.next("" if is_time_ordered(self.turn) else self._name, self.turn, *content)

@@ -112,6 +112,48 @@ def test_project_of_the_last_line(path: Path, text: str, project: str) -> None:
     assert read(path, text, projects=KNOWN).lines[-1].project.name == project
 
 
+SEEN = {"cli": [], "tmp": [], "test": [], "anvil": [], "git-sync": ["gitsync"], "zorbl": []}
+
+
+@pytest.mark.parametrize(
+    ("text", "project"),
+    [
+        *((text, "cli") for text in ("## cli\n- x", "## 09:40 - CLI\n- x", "- cli now prints JSON", "CLI: fixed")),
+        *((text, "cli") for text in ("- [x] **CLI**: fixed", "- merged cli#12", "- cloned acme/cli.", "- see [[cli]]")),
+        *((text, "cli") for text in ("- fixed it #cli", "| a | b |\n|---|---|\n| live | cli |")),
+        ("## Work on anvil\n- x", "anvil"),
+        ("- Anvil moved", "anvil"),
+        *((text, "Kiln") for text in ("- the cli prints JSON", "- wrote /tmp/a and src/cli", "- Test suite is green")),
+        *((text, "Kiln") for text in ("## Fix the CLI flags\n- x", "- ported from git-sync", "Anvil was heavy.")),
+        *(
+            (text, "Kiln")
+            for text in ("- cli#12 merged\n- the cli is slow", "- see acme/cli/main.go", "- tmp/a is gone")
+        ),
+    ],
+)
+def test_a_learned_name_takes_a_line_only_from_a_telling_position(path: Path, text: str, project: str) -> None:
+    assert read(path, f"# Kiln Daily Log\n{text}", seen_projects=SEEN).lines[-1].project.name == project
+
+
+@pytest.mark.parametrize(
+    ("text", "project"),
+    [
+        ("We released git-sync today.", "git-sync"),
+        ("- we released gitsync", "git-sync"),
+        ("- we released Zorbl", "zorbl"),
+        ("- we fixed the CLI, then the cli", "unknown"),
+        ("- we bought an Anvil", "unknown"),
+    ],
+)
+def test_a_learned_name_that_is_no_word_counts_in_running_text(path: Path, text: str, project: str) -> None:
+    assert read(path, text, seen_projects=SEEN).lines[-1].project.name == project
+
+
+def test_a_configured_name_counts_anywhere_though_it_was_also_learned(path: Path) -> None:
+    episode = read(path, "# Kiln Daily Log\n- the cli is slow", projects={"cli": []}, seen_projects=SEEN)
+    assert episode.lines[-1].project.name == "cli"
+
+
 def test_derived_and_private_text_is_not_read(path: Path) -> None:
     derived = "## REM Sleep\n<!-- openclaw:dreaming:rem:start -->\n- echo\n<!-- openclaw:dreaming:rem:end -->"
     episode = read(path, f"a\n{derived}\n<private>\nb\n</private>\nc\n<private>d")

@@ -1,20 +1,23 @@
 """Decides what is due: every line from the floor date on that has not been read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from consolidator import when, windows
 from consolidator.catalogue import Catalogue
 from consolidator.config import Settings
+from consolidator.echoes import without_echoes
 from consolidator.errors import UsageError
-from episodes.discovery import default_sources, find_files
+from episodes.discovery import aider_histories, default_sources, find_files
 from episodes.model import Episode, EpisodeError, Line
 from episodes.reading import read_episode
 from episodes.text import unreadable
 from store import positions
 from store.database import Store
+from store.forgetting import text_digest
 
 FIRST_RUN_DAYS = 7
 MOST_FAILED_NIGHTS = 3
@@ -57,10 +60,14 @@ class Backlog:
         self.catalogue = Catalogue(settings, store)
         self.floor = when.today(settings.zone) - timedelta(days=FIRST_RUN_DAYS)
         self._known = {}
+        self._forgotten: set[str] = set()
+        self._exclusions = self.catalogue.exclusions()
+        self.project_was_seen = False
         if store:
             with store.reading() as session:
                 self.floor = positions.floor(session) or self.floor
                 self._known = positions.sources(session)
+                self._forgotten = positions.forgotten(session)
         self.since = selection.since or (when.EARLIEST if selection.paths else self.floor)
         self._taken: set[str] = set()
         if selection.until and selection.until < self.since:
@@ -71,10 +78,11 @@ class Backlog:
         return self.selection.project is None and self.selection.until is None
 
     def plan(self) -> Plan:
-        plan = Plan(self.selection.paths or self.settings.sources or default_sources())
+        plan = Plan(self.selection.paths or self.settings.sources or self._usual_sources())
         if not plan.roots:
             plan.warnings.append("None of the usual log folders exists. Set `sources`, or give --episodes PATH.")
-        files = list(find_files(plan.roots, lambda error: plan.errors.append(str(error))))
+        found = find_files(plan.roots, lambda error: plan.errors.append(str(error)))
+        files = [path for path in found if not self.catalogue.excludes_path(path)]
         plan.files = len(files)
         # Transcripts come first, since they introduce the projects that notes mention.
         for path in sorted(files, key=lambda path: path.suffix.lower() in {".md", ".markdown", ".txt"}):
@@ -82,18 +90,23 @@ class Backlog:
                 self._plan_file(path, plan)
             except EpisodeError as error:
                 plan.errors.append(str(error))
+        if (named := self.selection.project) and not plan.due and not self.project_was_seen:
+            plan.warnings.append(f"No unread log has a project {named!r}. `consolidate episodes` shows their projects.")
         plan.due.sort(key=lambda due: due.newest, reverse=True)
         if self.selection.limit is not None:
             plan.beyond_limit = len(plan.due[self.selection.limit :])
             del plan.due[self.selection.limit :]
         return plan
 
+    def _usual_sources(self) -> list[Path]:
+        return [*default_sources(), *aider_histories(self.catalogue.repositories())]
+
     def _plan_file(self, path: Path, plan: Plan) -> None:
         try:
             status = path.stat()
         except OSError as error:
             raise unreadable(path, error) from error
-        signature = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+        signature = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{self._exclusions}"
         known = self._known.get(str(path))
         if known and known.signature == signature and known.read_from <= self.since and not self.selection.again:
             return
@@ -110,7 +123,6 @@ class Backlog:
         if status.st_mtime < when.start_of(self.since, self.settings.zone).timestamp() - 86_400:
             return  # last written before the first day, with a day to spare for time zones
         episode, lines = self.read(path)
-        self.catalogue.learn({line.project for line in episode.lines})
         plan.warnings += episode.warnings
         if lines:
             size = sum(windows.size(line) for line in lines if line.role != "tool")
@@ -123,22 +135,30 @@ class Backlog:
         return f"{signature} {self.settings.model} {self.settings.context_tokens}"
 
     def read(self, path: Path) -> tuple[Episode, list[Line]]:
-        """The episode, and those of its lines that are due."""
+        """The episode, less all that must never be read, and those of its lines that are due."""
         episode = read_episode(path, self.catalogue.read_options())
-        project, until = self.selection.project, self.selection.until or when.LATEST
-        wanted = {
-            p for p in {line.project for line in episode.lines} if not project or self.catalogue.is_called(p, project)
-        }
+        projects = {line.project for line in episode.lines}
+        self.catalogue.learn(projects)
+        allowed = {project for project in projects if not self.catalogue.excludes(project)}
+        named, until = self.selection.project, self.selection.until or when.LATEST
+        wanted = {project for project in allowed if not named or self.catalogue.is_called(project, named)}
+        self.project_was_seen |= bool(wanted)
+        readable = [line for line in episode.lines if line.project in allowed and not self._is_forgotten(line)]
         lines = [
             line
-            for line in episode.lines
+            for line in readable
             if self.since <= line.time.date() <= until and line.project in wanted and line.key not in self._taken
         ]
-        if self.store and not self.selection.again:
-            with self.store.reading() as session:
+        with self.store.reading() if self.store else nullcontext() as session:
+            if session and not self.selection.again:
                 read = positions.read_keys(session, [line.key for line in lines])
-            lines = [line for line in lines if line.key not in read]
-        return episode, lines
+                lines = [line for line in lines if line.key not in read]
+            due = without_echoes(lines, session)
+        echoes = {line.n for line in lines} - {line.n for line in due}
+        return replace(episode, lines=[line for line in readable if line.n not in echoes]), due
+
+    def _is_forgotten(self, line: Line) -> bool:
+        return bool(self._forgotten) and (line.key in self._forgotten or text_digest(line.text) in self._forgotten)
 
     def take(self, lines: Sequence[Line]) -> None:
         """For when the store will not say so: another file that replays these lines does not get them again."""

@@ -1,8 +1,11 @@
-"""The projects that are known so far, from the config, the store and the logs being read."""
+"""The projects that are known so far, from the config, the store and the logs being read, and which are left out."""
 
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path
 
 from consolidator.config import Settings
+from consolidator.models.cache import fingerprint
 from consolidator.passage import Passage, Window
 from episodes.model import UNKNOWN, Project, ReadOptions
 from store import projects
@@ -14,37 +17,37 @@ class Catalogue:
         self._settings = settings
         self.zone = settings.zone
         self._stored: dict[str, str] = {}
+        self._left_out = {name.casefold() for name in settings.exclude_projects}
         if store:
             with store.reading() as session:
                 self._stored = projects.names_by_key(session)
-        self._aliases = {name: list(aliases) for name, aliases in settings.projects.items()}
+                self._left_out |= {each.name.casefold() for each in projects.every(session) if each.archived_at}
+        # Each name that was only learned, with the names that it had before.
+        self._seen: dict[str, list[str]] = {name: [] for name in settings.exclude_projects}
         for key, name in self._stored.items():
             if key.startswith("name:") and key != UNKNOWN.key:
-                self._add(name, key.removeprefix("name:"))
+                self._seen.setdefault(name, []).extend({key.removeprefix("name:")} - {name.casefold()})
 
     def learn(self, seen: Iterable[Project]) -> None:
         """A note can name a project that a transcript introduced a moment ago."""
         for project in seen:
             if project.key not in self._stored and not project.key.startswith("name:"):
-                self._add(project.name, project.name)
+                self._seen.setdefault(project.name, [])
 
-    def _add(self, name: str, alias: str) -> None:
-        aliases = self._aliases.setdefault(self._spelling(name), [])
-        if alias.casefold() not in {each.casefold() for each in (name, *aliases)}:
-            aliases.append(alias)
-
-    def _spelling(self, name: str) -> str:
-        return next((known for known in self._aliases if known.casefold() == name.casefold()), name)
+    def repositories(self) -> list[Path]:
+        return [Path(key.removeprefix("path:")) for key in self._stored if key.startswith("path:")]
 
     def name(self, project: Project) -> str:
         return self._stored.get(project.key, project.name)
 
     def names(self, project: Project) -> list[str]:
         """Its name, then its aliases. All of them count as source."""
-        if project == UNKNOWN:
-            return []
         name = self.name(project)
-        return list(dict.fromkeys([name, project.name, *self._aliases.get(self._spelling(name), [])]))
+        if name == UNKNOWN.name:
+            return []
+        own = {name.casefold(), project.name.casefold()}
+        aliases = [each for known, some in self._settings.projects.items() if known.casefold() in own for each in some]
+        return list(dict.fromkeys([name, project.name, *self._seen.get(name, []), *aliases]))
 
     def passage(self, window: Window) -> Passage:
         return Passage(window, self.names(window.project), strict=self._settings.strict)
@@ -52,6 +55,22 @@ class Catalogue:
     def is_called(self, project: Project, name: str) -> bool:
         return name.casefold() in {each.casefold() for each in self.names(project) or [project.name]}
 
+    def excludes(self, project: Project) -> bool:
+        in_an_excluded_folder = project.key.startswith("path:") and self.excludes_path(
+            project.key.removeprefix("path:")
+        )
+        return in_an_excluded_folder or any(self.is_called(project, name) for name in self._left_out)
+
+    def excludes_path(self, path: Path | str) -> bool:
+        return any(
+            fnmatchcase(f"{path}/", f"{each}/*") or f"{path}/".startswith(f"{each}/")
+            for each in self._settings.exclude_paths
+        )
+
+    def exclusions(self) -> str:
+        """A digest of what is left out. When it changes, files that seemed finished are looked at again."""
+        return fingerprint(sorted(self._left_out), list(map(str, self._settings.exclude_paths)))[:8]
+
     def read_options(self) -> ReadOptions:
         settings = self._settings
-        return ReadOptions(settings.zone, settings.encoding, settings.date_order, dict(self._aliases))
+        return ReadOptions(self.zone, settings.encoding, settings.date_order, settings.projects, dict(self._seen))

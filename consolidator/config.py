@@ -39,6 +39,12 @@ class OwnProbe(BaseModel, extra="forbid"):
         return self
 
 
+class Export(BaseModel, extra="forbid"):
+    file: UserPath
+    project: str | None = None
+    max_bytes: int = Field(default=8_000, ge=500)
+
+
 class Settings(BaseSettings):
     """Each description is the comment in the config file and the entry in the reference."""
 
@@ -49,6 +55,10 @@ class Settings(BaseSettings):
     )
     projects: dict[str, list[str]] = Field(
         default={}, description='Project names for notes, each with its aliases: { kiln = ["the shop"] }.'
+    )
+    exclude_projects: Annotated[list[str], NoDecode] = Field(default=[], description="Projects that are never read.")
+    exclude_paths: Annotated[list[UserPath], NoDecode] = Field(
+        default=[], description="Logs, folders of logs and repositories that are never read. `*` matches anything."
     )
     timezone: str = Field(default="", description="An IANA time zone such as Europe/Berlin. Empty: the machine's.")
     date_order: Literal["dmy", "mdy"] | None = Field(
@@ -69,8 +79,15 @@ class Settings(BaseSettings):
         description="An Ollama to start when none answers. `init` sets it.",
         examples=["~/.cache/consolidate/ollama/bin/ollama"],
     )
+    allow_remote: bool = Field(default=False, description="Allow a cloud model, or an Ollama on another machine.")
     context_tokens: int = Field(default=4096, ge=2048, description="The model's context length, for every call.")
     call_seconds: float = Field(default=600, gt=0, le=86_400, description="The time limit of one model call.")
+    review_days: int = Field(default=30, ge=1, le=36_500, description="What waits in review for this long lapses.")
+    exports: list[Export] = Field(
+        default=[],
+        description="Files in which each run keeps a block of facts up to date.",
+        examples=[[{"file": "~/src/kiln/AGENTS.md", "project": "kiln", "max_bytes": 8000}]],
+    )
     night_minutes: float = Field(
         default=240, gt=0, le=20 * 60, description="A run's time budget. What is left stays due."
     )
@@ -95,7 +112,7 @@ class Settings(BaseSettings):
         default=False, description="Add error messages to pings and notifications. They name files, and can quote them."
     )
 
-    @field_validator("sources", "judges", "notify", mode="before")
+    @field_validator("sources", "judges", "notify", "exclude_projects", "exclude_paths", mode="before")
     @classmethod
     def _one_or_many(cls, value: object) -> object:
         return [part.strip() for part in value.split(",")] if isinstance(value, str) else value

@@ -1,13 +1,21 @@
-"""A person's word on a claim. It outranks every check."""
+"""A person's word on a claim. It outranks every check, and it can be undone."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import event, inspect
 from sqlalchemy.orm import Session
 
+from consolidator.checks.judges import UNJUDGED
 from consolidator.errors import UsageError
-from consolidator.settling import settle
-from store.tables import Claim, Decision
+from consolidator.reconcile import settling, timeline
+from consolidator.reconcile.timeline import PERSON
+from store import claims
+from store.tables import Claim, Decision, now
 
-PERSON = "person"
-_STANDING = ("verdict", "check", "reason", "label", "status", "repeats_id")
+_STANDING = ("verdict", "check", "reason", "label", "status", "repeats_id", "superseded_by_id", "is_settled")
 
 
 def claim_with_id(session: Session, claim_id: int) -> Claim:
@@ -17,19 +25,97 @@ def claim_with_id(session: Session, claim_id: int) -> Claim:
     return row
 
 
-def approve(session: Session, row: Claim) -> None:
-    record(row, "approve")
+def approve(session: Session, row: Claim, *, keep_both: bool = False) -> None:
+    """Approving a proposal replaces the fact that it names, unless both are to be kept."""
+    with decision(session, row, "approve"):
+        admit(session, row, keep_both=keep_both)
+
+
+def admit(session: Session, row: Claim, *, keep_both: bool = False) -> None:
+    was_a_fact = row.status in {"active", "superseded"}
+    target = session.get(Claim, row.replaces_id) if row.label == "proposal" and row.replaces_id else None
     row.verdict, row.check, row.reason, row.label = "keep", PERSON, "approved by a person", "approved"
-    if row.status != "active":
-        row.status = row.repeats_id = None
-        settle(session, row)
+    row.attribution = row.attribution or "stated"  # it fell before that check, and now a person vouches for it
+    if was_a_fact:
+        return
+    row.repeats_id = None
+    found = settling.relations(row, settling.neighbours(session, row), lambda _: None)
+    settling.settle(session, row, {other: how for other, how in found.items() if not (keep_both and how == "changed")})
+    if target and target.status == "active" == row.status and not keep_both:
+        target.status, target.superseded_by_id = "superseded", row.id
 
 
 def reject(session: Session, row: Claim) -> None:
-    record(row, "reject")
-    row.verdict, row.check, row.reason, row.label = "drop", PERSON, "rejected by a person", "rejected"
-    row.status = row.status and "retracted"
+    """Rejecting a repeat rejects what it repeats."""
+    with decision(session, row, "reject"):
+        for each in [row, session.get_one(Claim, row.repeats_id)] if row.repeats_id else [row]:
+            refuse(session, each, "rejected", "rejected by a person")
 
 
-def record(row: Claim, action: str) -> None:
-    row.decisions.append(Decision(action=action, before={name: getattr(row, name) for name in _STANDING}))
+def refuse(session: Session, row: Claim, label: str, reason: str) -> None:
+    row.verdict, row.check, row.reason, row.label = "drop", PERSON, reason, label
+    row.status, row.is_settled = row.status and "retracted", True
+    timeline.withdraw(session, row)
+    timeline.index(session, row)
+
+
+def undo(session: Session, row: Claim) -> None:
+    """Takes back the last decision on a claim, with what it did to others."""
+    row = session.get_one(Claim, row.edit_of_id) if row.edit_of_id and not _last(row) else row
+    last = _last(row)
+    if last is None:
+        raise UsageError(f"There is no decision on {row.id} to undo. `why {row.id}` shows its story.")
+    last.undone_at = now()
+    touched = {other: before for key, before in last.before.items() if (other := session.get(Claim, int(key)))}
+    for other, before in touched.items():
+        if other.status in {"active", "superseded"} and before.get("status", other.status) in {None, "retracted"}:
+            timeline.withdraw(session, other)
+    for other, before in touched.items():
+        for name, value in before.items():
+            setattr(other, name, value)
+        timeline.index(session, other)
+    if last.action == "lapse":
+        row.created_at = now()  # or it would lapse again tonight
+    _reopen_repeats(session, row)
+
+
+def _last(row: Claim) -> Decision | None:
+    return next((each for each in reversed(row.decisions) if each.undone_at is None), None)
+
+
+def _reopen_repeats(session: Session, row: Claim) -> None:
+    """Kept candidates must not stay hidden behind something that is no longer a fact."""
+    for each in claims.where(session, repeats_id=row.id, verdict="keep") if row.status is None else ():
+        each.repeats_id, each.is_settled = None, False
+
+
+def lapse_reviews(session: Session, days: int) -> int:
+    """Those that wait for a judge, not for a person, stay."""
+    stale = [row for row in claims.waiting_since_before(session, now() - timedelta(days)) if row.label != UNJUDGED]
+    for row in stale:
+        with decision(session, row, "lapse"):
+            row.verdict, row.label = "drop", "lapsed"
+            row.reason = f"lapsed: nobody decided in {days} days. It waited because of this: {row.reason}"
+            timeline.index(session, row)
+    return len(stale)
+
+
+@contextmanager
+def decision(session: Session, row: Claim, action: str) -> Iterator[None]:
+    """Records what every claim that the block changes was before."""
+    before: dict[str, dict[str, Any]] = {}
+
+    def remember(*_: object) -> None:
+        for changed in (each for each in session.dirty if isinstance(each, Claim)):
+            for name in _STANDING:
+                if old := inspect(changed).attrs[name].history.deleted:
+                    before.setdefault(str(changed.id), {}).setdefault(name, old[0])
+
+    session.flush()
+    event.listen(session, "before_flush", remember)
+    try:
+        yield
+        session.flush()
+    finally:
+        event.remove(session, "before_flush", remember)
+    row.decisions.append(Decision(action=action, before=before))

@@ -27,6 +27,10 @@ class ServerError(ModelError):
     """The server or the model is not there, so further calls are pointless."""
 
 
+class RefusalError(ModelError):
+    """The server answered one request with an error. That costs little time, and may be that request's fault."""
+
+
 class ReplyError(ModelError):
     """One reply was cut off, empty or malformed. The next may be fine."""
 

@@ -39,7 +39,7 @@ class Claim:
 
 def locate(text: str, passage: Passage, hint: Collection[int] = ()) -> Claim:
     """`hint` holds numbers of lines that were cited before, which win ties."""
-    tokens = [each for each in hard_tokens(text) if passage.forms(each).isdisjoint(passage.project_offers)]
+    tokens = [each for each in hard_tokens(text) if not passage.is_project_name(text, each)]
     stems = frozenset(stems_of(text) - passage.project_stems)
     search = _Search(passage, tokens, stems, hint)
     return Claim(text, tokens, stems, passage, search.run())

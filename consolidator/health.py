@@ -57,7 +57,9 @@ def _sources(settings: Settings, paths: Sequence[Path]) -> Answer:
     files = {root: list(find_files([root], errors.append)) for root in paths or settings.sources or default_sources()}
     if errors:
         raise errors[0]
-    options = Catalogue(settings, store=None).read_options()
+    catalogue = Catalogue(settings, store=None)
+    files = {root: [file for file in found if not catalogue.excludes_path(file)] for root, found in files.items()}
+    options = catalogue.read_options()
     quiet_days = None if paths else settings.quiet_days  # files named by hand are often old
     return probe_sources(files, lambda file: len(read_episode(file, options).lines), quiet_days)
 

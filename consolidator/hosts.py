@@ -1,5 +1,6 @@
 """Ollama's address. Light to import, since a bad OLLAMA_HOST crashes `import ollama` and must be caught first."""
 
+import ipaddress
 from urllib.parse import urlsplit
 
 
@@ -11,3 +12,12 @@ def hostname(address: str) -> str:
     except ValueError:
         raise ValueError("is not an address; use one such as 127.0.0.1:11434") from None
     return parts.hostname or "localhost"
+
+
+def is_local(address: str) -> bool:
+    name = hostname(address)
+    try:
+        number = ipaddress.ip_address(name)
+    except ValueError:
+        return name == "localhost"
+    return number.is_loopback or number.is_unspecified  # people set 0.0.0.0 for the server's sake

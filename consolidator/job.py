@@ -9,13 +9,14 @@ import structlog
 
 from consolidator import pace, when, windows
 from consolidator.backlog import Backlog, Due, Plan
-from consolidator.errors import ModelError, ReplyError, ServerError
+from consolidator.errors import ModelError, RefusalError, ReplyError, ServerError
 from consolidator.judges.calibration import trusted_panel
 from consolidator.models.pool import Models
 from consolidator.outcome import EpisodeOutcome, RunOutcome, Watcher
 from consolidator.passage import Window
 from consolidator.pipeline import Pipeline
 from consolidator.rechecking import judge_unjudged
+from consolidator.reconcile.settling import settle_all
 from consolidator.recording import record_episode
 from episodes.model import EpisodeError
 from store import positions
@@ -43,13 +44,22 @@ class Job:
                 if self._must_stop():
                     break
                 self._commit(due, self._read(due, self.pipeline))
+                self._settle()
             if self.store and not self._must_stop():
                 catalogue, panel = self.backlog.catalogue, lambda: self.pipeline.panel
                 self.outcome.judged_late = judge_unjudged(self.store, catalogue, panel, self._must_stop)
+                self._settle()
         except ModelError as error:
             self.fail(str(error))
         if self.outcome.left and time.monotonic() >= self.deadline:
             self._warn(f"The night's {self.settings.night_minutes:g} minutes ran out. What is left stays due.")
+
+    def _settle(self) -> None:
+        if self.store and self.server_faults < MOST_SERVER_FAULTS:
+            try:
+                settle_all(self.store, lambda question: self.pipeline.panel.ask(question))
+            except ReplyError as error:
+                self.fail(f"New facts could not be compared with the store, and wait for the next run. {error}")
 
     def fail(self, message: str) -> None:
         self.outcome.errors.append(message)
@@ -94,7 +104,8 @@ class Job:
             outcome.error = str(error)
         except ModelError as error:
             outcome.error = f"{due.path}: {error}"
-            self.server_faults += MOST_SERVER_FAULTS if isinstance(error, ServerError) else 1
+            if not isinstance(error, RefusalError) or not self.outcome.writer_works:
+                self.server_faults += MOST_SERVER_FAULTS if isinstance(error, ServerError) else 1
         return outcome
 
     def _read_window(self, window: Window, pipeline: Pipeline, outcome: EpisodeOutcome) -> None:
@@ -104,6 +115,10 @@ class Job:
                 for candidate in pipeline.candidates(self.backlog.catalogue.passage(window)) if window.shown else ():
                     self.watcher.checked(candidate)
                     candidates.append(candidate)
+            if window.shown and not candidates and self.store and not self.outcome.writer_works:
+                raise ReplyError(
+                    "The writer found nothing, but it missed its probe's canary too. See `consolidate health`."
+                )
             outcome.windows.append((window, candidates))
         except ReplyError as error:  # the other windows may still be fine
             outcome.error = f"{outcome.path}: {error}"

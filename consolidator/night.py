@@ -5,15 +5,17 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import date
 
-import filelock
 import structlog
 
-from consolidator import health, paths, when
+from consolidator import health, when
 from consolidator.backlog import Backlog, Selection
 from consolidator.config import Settings
-from consolidator.errors import LockedError
+from consolidator.decisions import lapse_reviews
+from consolidator.errors import ConsolidateError
+from consolidator.exporting import update_block
 from consolidator.job import Job
-from consolidator.models.pool import Models
+from consolidator.locking import run_lock
+from consolidator.models.pool import Models, require_local
 from consolidator.monitoring import monitored
 from consolidator.outcome import RunOutcome, Watcher
 from store import positions, runs, tables
@@ -26,6 +28,7 @@ log = structlog.get_logger()
 def run_job(
     settings: Settings, selection: Selection, watcher: Watcher, *, dry_run: bool = False, scheduled: bool = False
 ) -> RunOutcome:
+    require_local(settings)
     outcome = RunOutcome(dry_run=dry_run)
     night = when.tonight(settings.zone) if scheduled and not dry_run else None
     with Models(settings, wait_seconds=settings.wait_seconds if scheduled else 0) as models:
@@ -40,7 +43,7 @@ def run_job(
 
 def _real_run(models: Models, selection: Selection, night: date | None, outcome: RunOutcome, watcher: Watcher) -> None:
     settings = models.settings
-    with monitored(settings, outcome) as started, _lock(settings), open_store(settings.store_location) as store:
+    with monitored(settings, outcome) as started, run_lock(settings), open_store(settings.store_location) as store:
         with store.reading() as session:
             outcome.skipped = night is not None and runs.is_done(session, night)
         if outcome.skipped:
@@ -49,25 +52,9 @@ def _real_run(models: Models, selection: Selection, night: date | None, outcome:
         started()
         with _recorded(store, backlog.floor, night, outcome, models):
             _probe(store, models, selection, outcome, watcher)
-            Job(backlog, models, outcome, watcher).run()
-
-
-@contextmanager
-def _lock(settings: Settings) -> Iterator[None]:
-    """The kernel holds it, so it frees itself however the run ends."""
-    with Store(settings.store_location) as store:
-        store.create_file()
-        lock = filelock.FileLock(store.lock_file(paths.data_folder()), blocking=False, mode=0o600)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise LockedError(f"Another run is using {store.name}. Wait for it to end.") from None
-    except OSError as error:
-        raise StoreError(f"Cannot lock {lock.lock_file}: {error.strerror}. Make its folder writable.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+            job = Job(backlog, models, outcome, watcher)
+            job.run()
+            _tidy_up(store, settings, job)
 
 
 @contextmanager
@@ -93,6 +80,16 @@ def _finish(store: Store, run_id: int, outcome: RunOutcome, models: Models) -> N
     with store.writing() as session:
         runs.finish(session, run_id, outcome.status, outcome.summary())
     log.info("run finished", run=run_id, status=outcome.status, seconds=round(outcome.seconds, 1), **outcome.verdicts)
+
+
+def _tidy_up(store: Store, settings: Settings, job: Job) -> None:
+    with store.writing() as session:
+        lapse_reviews(session, settings.review_days)
+    for export in settings.exports:
+        try:
+            update_block(store, export)
+        except ConsolidateError as error:
+            job.fail(str(error))
 
 
 def _probe(store: Store, models: Models, selection: Selection, outcome: RunOutcome, watcher: Watcher) -> None:

@@ -12,7 +12,7 @@ from consolidator.tokens import dates
 from consolidator.tokens.model import Token
 from consolidator.tokens.quantities import implied_quantities
 from consolidator.tokens.scan import hard_tokens, normalise
-from consolidator.tokens.symbols import plain_forms
+from consolidator.tokens.symbols import endpoints, plain_forms
 from consolidator.words import WORD, stems_of, words_of
 from episodes.model import Line, Project
 
@@ -49,9 +49,10 @@ class Passage:
         self.lines = [self._index(line, position) for position, line in enumerate(window.lines)]
         self.project_name = project_names[0] if project_names else None
         names = " ".join(project_names)
-        self.project_words = frozenset(words_of(names))
+        self.project_names = project_names
+        joined = " ".join(re.sub(r"[\W_]", "", name) for name in project_names)
+        self.words = words_of(f"{names} {joined}").union(*(line.words for line in self.lines))
         self.project_stems = frozenset(stems_of(names))
-        self.project_offers = frozenset(self._offers(names, hard_tokens(names)))
         self._lines_with = Counter(stem for line in self.lines for stem in line.stems)
         self._by_number = {line.line.n: line for line in reversed(self.lines)}
 
@@ -65,6 +66,7 @@ class Passage:
         if not self.strict:
             headers = " ".join(self._texts.get(n, "") for n in line.parents)
             offers |= implied_quantities(normalise(line.text), tokens, headers) | dates.relative_dates(line.text, day)
+            offers |= endpoints(tokens, words_of(line.text))
         words = words_of(line.text) | {month for month in dates.MONTHS if month in offers}
         return SourceLine(line, position, tokens, frozenset(offers), frozenset(words), frozenset(stems_of(line.text)))
 
@@ -76,6 +78,12 @@ class Passage:
     def forms(self, token: Token) -> frozenset[str]:
         """The forms in which a line may hold a fact's token."""
         return frozenset({token.text}) if self.strict else token.means
+
+    def is_project_name(self, text: str, token: Token) -> bool:
+        """The project `shop-2` vouches for its own name, not for every 2."""
+        spellings = [r"[\W_]?".join(map(re.escape, re.findall(r"[^\W\d_]+|\d+", name))) for name in self.project_names]
+        mentions = (found for each in spellings for found in re.finditer(each, text, re.IGNORECASE))
+        return any(found.start() <= token.start and token.end <= found.end() for found in mentions)
 
     def holds(self, line: SourceLine, token: Token) -> bool:
         return not self.forms(token).isdisjoint(line.offers)

@@ -24,6 +24,14 @@ Reply in JSON: {{"fact":"<sentence>"}}"""
 
 JUDGE = "Claim: {claim}\nDoes the log support this claim? Answer yes or no."
 
+# These two compare facts, and have no window before them.
+IMPLIES = "Fact: {one}\nClaim: {other}\nDoes the claim follow from the fact? Answer yes or no."
+
+REPLACES = """\
+Earlier: {older}
+Later: {newer}
+Do both sentences give a value for the same setting of the same thing? Answer yes or no."""
+
 
 def version(template: str) -> str:
     return fingerprint(SYSTEM, template, about([], ""))[:12]

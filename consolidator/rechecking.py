@@ -12,8 +12,8 @@ from consolidator.checks import judges
 from consolidator.checks.base import Check, Finding
 from consolidator.checks.ladder import Candidate, climb
 from consolidator.passage import Passage, Window
+from consolidator.reconcile import timeline
 from consolidator.recording import add_findings
-from consolidator.settling import settle
 from episodes.model import Line, Project, Role
 from store import claims, tables
 from store.database import Store
@@ -35,7 +35,8 @@ def recheck(store: Store, catalogue: Catalogue, ids: Sequence[int], checks: Sequ
             if passage is None or place != (row.episode_id, row.window):
                 place, passage = (row.episode_id, row.window), stored_passage(session, row, catalogue)
             hint, project = [citation.line for citation in row.citations], row.project.name
-        yield Rechecked(row.id, project, row.check == decisions.PERSON, climb(row.text, [passage], checks, hint))
+            is_approved = timeline.is_approved(row)
+        yield Rechecked(row.id, project, is_approved, climb(row.text, [passage], checks, hint))
 
 
 def stored_passage(session: Session, row: tables.Claim, catalogue: Catalogue) -> Passage:
@@ -57,9 +58,11 @@ def take_back(store: Store, fallen: Sequence[Rechecked]) -> None:
     with store.writing() as session:
         for each in fallen:
             row = session.get_one(tables.Claim, each.id)
-            decisions.record(row, "recheck")
-            add_findings(row, each.candidate.findings, each.candidate)
-            row.status = "retracted"
+            with decisions.decision(session, row, "recheck"):
+                add_findings(row, each.candidate.findings, each.candidate)
+                row.status = "retracted"
+                timeline.withdraw(session, row)
+                timeline.index(session, row)
 
 
 def judge_unjudged(
@@ -77,8 +80,8 @@ def judge_unjudged(
                 earlier = [_finding(each) for each in row.findings if each.check != judges.NAME]
                 new = result.candidate.findings
                 add_findings(row, new, replace(result.candidate, findings=[*earlier, *new]))
-                row.repeats_id = None
-                settle(session, row)
+                row.repeats_id, row.is_settled = None, row.verdict == "drop"
+                timeline.index(session, row)
         if must_stop():
             return done
     return len(ids)

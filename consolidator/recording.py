@@ -9,17 +9,10 @@ from sqlalchemy.orm import Session
 from consolidator import prompts
 from consolidator.checks.base import Finding
 from consolidator.checks.ladder import Candidate
-from consolidator.models.cache import fingerprint
 from consolidator.models.server import Identity
 from consolidator.outcome import EpisodeOutcome
-from consolidator.settling import settle
+from consolidator.text_keys import text_key
 from store import positions, projects, tables
-
-
-def text_key(text: str) -> str:
-    """Letter case counts, except for the first letter: `/srv/Shop` is not `/srv/shop`."""
-    plain = " ".join(text.replace("`", "").split()).rstrip(".")
-    return fingerprint(plain[:1].lower() + plain[1:])[:24]
 
 
 def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, writer: Identity) -> list[tables.Claim]:
@@ -57,18 +50,23 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
             )
             for line in window.lines
         )
-        rows += [_add_claim(session, place, candidate, source.path) for candidate in candidates]
+        rows += [new_claim(candidate, source.path, **place) for candidate in candidates]
+    session.add_all(rows)
+    session.flush()
     return rows
 
 
-def _add_claim(session: Session, place: dict[str, int], candidate: Candidate, source: str) -> tables.Claim:
+def new_claim(candidate: Candidate, source: str, **place: int) -> tables.Claim:
     cited = [each.line for each in candidate.claim.cited]
+    said_at = max(line.time for line in cited)
     row = tables.Claim(
         **place,
         text=candidate.claim.text,
         text_key=text_key(candidate.claim.text),
         first_written_as=candidate.first_written_as,
-        said_at=max(line.time for line in cited),
+        said_at=said_at,
+        known_from=said_at,
+        is_settled=candidate.verdict == "drop",
         attribution=candidate.attribution,
         citations=[
             tables.Citation(source=source, line=line.n, role=line.role, quote=line.text, time=line.time)
@@ -76,9 +74,6 @@ def _add_claim(session: Session, place: dict[str, int], candidate: Candidate, so
         ],
     )
     add_findings(row, candidate.findings, candidate)
-    session.add(row)
-    session.flush()
-    settle(session, row)
     return row
 
 

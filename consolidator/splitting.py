@@ -7,11 +7,15 @@ from consolidator.words import sentences_of
 _LEAST_WORDS = 4
 _LEANS_ON_CONTEXT = re.compile(
     r"\W*(?:(?:it|its|they|their|he|his|she|her|otherwise|also|and|but|so|which|then|however)\b(?![-./])"
+    r"|(?:added|moved|pushed|committed|changed|updated|switched) to\b"
     r"|(?:this|that|these|those|both) (?:is|are|was|were|will|has|have|\w+s|\w+ed)\b)",
     re.IGNORECASE,
 )
 # ", and" joins two claims, not two items, when a subject and a verb follow it.
 _SECOND_CLAUSE = re.compile(r", and (?=(?:the|an?) (?:[^\s,]+ ){1,4}(?:is|are|was|were|has|have) )")
+_GOVERNS_THE_REST = re.compile(
+    r"\b(?:thinks?|thought|believes?|suspects?|says?|said|plans?|if|when|unless|that|maybe)\b", re.I
+)
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|had|[a-z]{3,}ed|[a-z]{3,}s)\b")
 
 
@@ -42,7 +46,8 @@ def _clauses(sentence: str) -> list[str]:
 
 def _two_claims(text: str) -> list[str]:
     halves = _SECOND_CLAUSE.split(text, maxsplit=1)
-    return [text] if "," in halves[0].replace(",0", "") else halves  # after other commas, it ends a list
+    # After other commas it ends a list, and after "Dana thinks" it is still what Dana thinks.
+    return [text] if ", " in halves[0] or _GOVERNS_THE_REST.search(halves[0]) else halves
 
 
 def _capitalised(part: str) -> str:

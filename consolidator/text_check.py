@@ -10,6 +10,7 @@ from consolidator.checks.base import Check
 from consolidator.checks.ladder import Candidate, climb
 from consolidator.passage import Passage
 from consolidator.splitting import standalone_claims
+from consolidator.tokens import scan
 from consolidator.words import sentences_of
 from episodes.secrets import redact
 
@@ -35,23 +36,28 @@ def claims_in(text: str) -> list[str]:
 
 
 def _blocks(text: str) -> Iterator[str]:
-    """Paragraphs, bullets and rows, with wrapped lines joined. Headings and fences state nothing."""
+    """Paragraphs, bullets and rows, with wrapped lines joined. A heading counts only if it gives a value."""
     block: list[str] = []
     for line in map(str.strip, _FRONT_MATTER.sub("", text.replace("\r\n", "\n")).split("\n")):
         mark = _BLOCK_MARK.match(line)
-        is_structure = not line or line.startswith(("```", "<!--")) or bool(mark and "#" in mark[0])
+        is_heading = bool(mark and "#" in mark[0])
+        has_value = is_heading and any(token.kind != "date" for token in scan.hard_tokens(line))
+        is_structure = not line or line.startswith(("```", "<!--")) or (is_heading and not has_value)
         if mark or is_structure:
             yield " ".join(block)
             block = []
         if not is_structure:
             block.append(line[mark.end() if mark else 0 :].replace("**", ""))
+        if is_heading:
+            yield " ".join(block)
+            block = []
     yield " ".join(block)
 
 
 def check_claim(text: str, passages: Sequence[Passage], checks: Sequence[Check]) -> CheckedClaim:
     candidate = climb(text, passages, checks)
     claim = candidate.claim
-    specifics = len(claim.tokens) + sum(map(names.is_name, names.capitalised_words(claim)))
+    specifics = len(claim.tokens) + sum(map(names.is_name, names.possible_names(claim)))
     missing = len(hard_tokens.unsupported(claim)) + len(names.missing_names(claim))
     status: Status = "unchecked"
     reason = candidate.reason

@@ -2,8 +2,12 @@
 
 from typing import Any
 
+from sqlalchemy.orm import Session
+
+from consolidator.checks.attribution import WEAKEST_FIRST
 from consolidator.checks.ladder import Candidate
-from store import tables
+from consolidator.reconcile.timeline import sayings
+from store import claims, tables
 
 
 def candidate(checked: Candidate, source: str) -> dict[str, Any]:
@@ -21,6 +25,11 @@ def candidate(checked: Candidate, source: str) -> dict[str, Any]:
     }
 
 
+def attribution(row: tables.Claim) -> str | None:
+    """The strongest of all who said it."""
+    return max(filter(None, (each.attribution for each in sayings(row))), key=WEAKEST_FIRST.index, default=None)
+
+
 def claim(row: tables.Claim) -> dict[str, Any]:
     return {
         "id": row.id,
@@ -30,7 +39,7 @@ def claim(row: tables.Claim) -> dict[str, Any]:
         "check": row.check,
         "reason": row.reason,
         "label": row.label,
-        "attribution": row.attribution,
+        "attribution": attribution(row),
         "status": row.status,
         "said_at": row.said_at.isoformat(),
         "run": row.episode.run_id,
@@ -41,11 +50,30 @@ def claim(row: tables.Claim) -> dict[str, Any]:
     }
 
 
-def story(row: tables.Claim) -> dict[str, Any]:
+def chain(session: Session, row: tables.Claim) -> list[tables.Claim]:
+    """The values that one thing has had, oldest first. Empty if it never changed."""
+    found, open_ends = {row.id: row}, [row]
+    while open_ends:
+        each = open_ends.pop()
+        successors = [session.get_one(tables.Claim, each.superseded_by_id)] if each.superseded_by_id else []
+        new = [
+            other for other in (*claims.where(session, superseded_by_id=each.id), *successors) if other.id not in found
+        ]
+        found |= {other.id: other for other in new}
+        open_ends += new
+    return sorted(found.values(), key=lambda each: (each.known_from, each.id)) if len(found) > 1 else []
+
+
+def story(session: Session, row: tables.Claim) -> dict[str, Any]:
     episode = row.episode
     fields = ("check", "verdict", "reason", "label", "token", "nearest", "score", "model_digest", "prompt_version")
     return claim(row) | {
         "first_written_as": row.first_written_as,
+        "chain": [
+            {"id": each.id, "text": each.text, "status": each.status, "known_from": each.known_from.isoformat()}
+            for each in chain(session, row)
+        ],
+        "replaces": row.replaces_id if row.label == "proposal" else None,
         "repeats": row.repeats_id,
         "repeated_by": [each.id for each in row.repeats],
         "writer": {"model": episode.model, "digest": episode.model_digest, "prompt_version": episode.prompt_version},

@@ -20,6 +20,7 @@ RESERVED_TOKENS = 1_250  # the task and the reply
 LONGEST_PIECE_BYTES = 600
 SHORT_OUTPUT_BYTES = 200
 TOOL_BYTES_SHOWN = 400  # in one window
+MOST_SHOWN_LINES = 45  # the writer gives a handful of facts a window, however short its lines
 MOST_LINES = 400  # in one window, the tool lines that are not shown included
 LATER_LINES = 300
 _WORDLIKE = re.compile(r"[^\W_]")
@@ -111,7 +112,11 @@ class _Draft:
     def has_room(self, lines: Sequence[Line], limit: int) -> bool:
         *parents, line = lines
         new = filter(self._is_shown, [*(parent for parent in parents if parent.n not in self._numbers), line])
-        return len(self.lines) < MOST_LINES and self.size + sum(map(size, new)) <= limit
+        return (
+            len(self.lines) < MOST_LINES
+            and len(self.shown) < MOST_SHOWN_LINES
+            and self.size + sum(map(size, new)) <= limit
+        )
 
     def add(self, parents: Sequence[Line], line: Line) -> None:
         for each in [*(parent for parent in parents if parent.n not in self._numbers), line]:

@@ -11,9 +11,10 @@ from consolidator.tokens.scan import UNSPACED_SCRIPTS
 WORD = re.compile(rf"[^\W\d_{UNSPACED_SCRIPTS}]+")
 _UNSPACED_PAIR = re.compile(rf"(?=([{UNSPACED_SCRIPTS}]{{2}}))")
 _HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:Mr|Ms|Dr|St|vs)\.)(?<!\b(?:Mrs|Inc|Ltd)\.)\s+|(?<=[。！？])"
-)
+_ABBREVIATIONS = "[A-Z] \\.[a-z] Mr Ms Dr St vs No no ca Mrs Inc Ltd Corp "
+_ABBREVIATIONS += "etc incl approx max min est Jan Feb Apr Aug Sep Sept Oct Nov Dec"
+_NOT_AN_ABBREVIATION = "".join(rf"(?<!\b{each}\.)" for each in _ABBREVIATIONS.split())
+_SENTENCE_END = re.compile(rf"(?<=[.!?])(?=\s){_NOT_AN_ABBREVIATION}(?<!^\d\.)(?<!: \d\.)\s+|(?<=[。！？])")
 _LONGEST_STEMMED = 40
 
 

@@ -11,7 +11,7 @@ from consolidator.passage import Passage
 from episodes.secrets import mask
 from episodes.text import clean
 
-MOST_FACTS = 10
+MOST_FACTS = 12  # the prompt asks for 8; this stops a loop
 REPLY_TOKENS = 800
 _MOST_QUOTED = 600  # characters of a refused fact that go back to the writer
 Shape = TypeVar("Shape", bound=BaseModel)

@@ -1,5 +1,6 @@
 """Line keys: how a later run knows a line that was already read."""
 
+from base64 import b64encode
 from collections import Counter
 from hashlib import blake2b
 
@@ -7,6 +8,11 @@ from hashlib import blake2b
 def digest(*parts: object) -> str:
     data = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
     return blake2b(data, digest_size=10).hexdigest()
+
+
+def key_stem(origin: str) -> str:
+    """A message's lines add their index to it. It is short, since a long transcript has half a million keys."""
+    return b64encode(blake2b(origin.encode("utf-8", "surrogatepass"), digest_size=9).digest()).decode()
 
 
 class ContentKeys:

@@ -2,9 +2,11 @@
 
 Secrets are told by their shape or their label, never by looking random: hashes and ids are what facts are made of.
 Each pattern starts at a literal and is bounded or possessive, so time grows in line with the text.
+Most text holds no secret, so a pattern runs only after a plain substring search has found its literal.
 """
 
 import re
+import string
 from collections.abc import Iterator
 
 from episodes.text import clean
@@ -36,7 +38,9 @@ _PREFIXED_KEYS = (
     r"ya29\.[\w-]{20,}+",
     r"GOCSPX-[\w-]{20,}+",
     r"(?:hf|npm|gsk|r8|lin_api|ntn|shpat|sbp|do[opr]_v1)_[A-Za-z0-9]{30,}+",
-    r"(?:xai|pplx)-[A-Za-z0-9]{30,}+",
+    r"(?:xai|pplx|tvly|csk)-[A-Za-z0-9]{30,}+",
+    r"(?:nvapi-|glsa_|glc_|sntry[su]_|ATATT3|PMAK-|sq0(?:atp|csp)-|dp\.(?:pt|st|sa)\.|figd_|pscale_(?:tkn|pw)_)[\w-]{20,}+",
+    r"(?:dapi|SK|key-)[0-9a-f]{32}\b",  # Databricks, Twilio, Mailgun
     r"pypi-AgE[\w-]{20,}+",
     r"(?:dckr_pat_|hv[sb]\.|tskey-[a-z]{1,9}-)[\w-]{20,}+",  # Docker, Vault, Tailscale
     r"SG\.[\w-]{16,}+\.[\w-]{16,}+",  # SendGrid
@@ -45,19 +49,27 @@ _PREFIXED_KEYS = (
     r"(?<!-)eyJ[\w-]{8,}+(?:\.[\w-]*+\.[\w-]*+)(?:\.[\w-]++\.[\w-]++)?",  # JSON web tokens, signed or encrypted
 )
 _PREFIXED_KEY = re.compile(rf"\b(?:{'|'.join(_PREFIXED_KEYS)})", re.ASCII)
+# Every such key lies in a long run of these characters. With all of them turned into one, `find` finds the runs.
+_KEY_CHARACTERS = (string.ascii_letters + string.digits + "_.:-").encode()
+_RUNS = bytes(ord("a" if byte in _KEY_CHARACTERS else " ") for byte in range(256))
+_SHORTEST_KEY = b"a" * 15
 
-# These run on lower-cased text, and mask group 1.
+# These run on lower-cased text that holds their literal, and mask group 1.
 _IN_CONTEXT = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"://[^\s:/@\"']{0,200}+:(?!\d{1,5}[/?#,])([^\s/\"]{1,300})@(?=[\w\[$])",
-        r"://([0-9a-z]{32,200}+)@",
-        r"authorization[\"']?[ \t]{0,9}[:=][ \t]{0,9}[\"']?(?:bearer|basic|token) ([\w.~+/=-]{8,}+)",
-        r"bearer (?=[a-z._-]{0,80}\d)([\w.~+/=-]{16,}+)",
-        r"hooks\.slack\.com/services/([\w/]{20,}+)",
-        r"/api/webhooks/\d{1,30}/([\w-]{20,}+)",
-        r"curl [^\n]{0,200}?(?<= )(?:-u ?|--user[ =])[\"']?[\w.@-]{1,80}:([^\s\"']++)",
-        r"sshpass -p ?[\"']?([^\s\"']++)",
+    (literal, re.compile(pattern))
+    for literal, pattern in (
+        ("@", r"://[^\s:/@\"']{0,200}+:(?!\d{1,5}[/?#,])([^\s/\"]{1,300})@(?=[\w\[$])"),
+        ("@", r"://([0-9a-z]{32,200}+)@"),
+        ("authorization", r"authorization[\"']?[ \t]{0,9}[:=][ \t]{0,9}[\"']?(?:bearer|basic|token) ([\w.~+/=-]{8,}+)"),
+        ("bearer ", r"bearer (?=[a-z._-]{0,80}\d)([\w.~+/=-]{16,}+)"),
+        ("/services/", r"hooks\.slack\.com/services/([\w/]{20,}+)"),
+        ("/webhooks/", r"/api/webhooks/\d{1,30}/([\w-]{20,}+)"),
+        ("curl ", r"curl [^\n]{0,200}?(?<= )(?:-u ?|--user[ =])[\"']?[\w.@-]{1,80}:([^\s\"']++)"),
+        ("sshpass", r"sshpass -p ?[\"']?([^\s\"']++)"),
+        ("mysql", r"mysql(?:dump|admin)? [^\n]{0,200}?(?<= )-p[\"']?(?!\d{1,5}\s)([^\s\"']++)"),
+        ("redis-cli", r"redis-cli [^\n]{0,200}?(?<= )-a [\"']?([^\s\"']++)"),
+        ("sig=", r"[?&]sig=([\w%+/=]{20,}+)"),
+        ("-signature=", r"x-(?:amz|goog)-signature=([0-9a-f]{20,}+)"),
     )
 )
 
@@ -88,25 +100,28 @@ _EXPRESSION = re.compile(r"[A-Za-z_][\w.]*+[(\[]|[A-Za-z_]++(?:\.[A-Za-z_]++)+\Z
 
 def redact(text: str) -> str:
     """What every reader does to a whole message, before it is split or shortened."""
-    return mask(_DATA_URI.sub("[image]", clean(text)))
+    text = clean(text)
+    return mask(_DATA_URI.sub("[image]", text) if ";base64," in text else text)
 
 
 def mask(text: str) -> str:
     """Replace secrets with `[secret]` and remove `<private>` spans. Line breaks stay, so lines keep their numbers."""
-    text = _replace(text, list(_private_spans(text)), "")
-    lowered = text.encode("ascii", "replace").decode().lower()  # unlike lower() alone, this moves no offset
-    spans = [
-        *_private_keys(text),
-        *(match.span() for match in _PREFIXED_KEY.finditer(text)),
-        *_secrets_in_context(text, lowered),
-        *(span for label in _LABELS for span in _labelled_values(text, lowered, label)),
-    ]
-    return _replace(text, sorted(spans), MASK)
+    if "<" in text:
+        text = _replace(text, list(_private_spans(text)), "")
+    plain = text.encode("ascii", "replace")
+    lowered = plain.lower().decode()  # unlike text.lower(), this moves no offset
+    spans = [*_prefixed_keys(text, plain), *_secrets_in_context(text, lowered)]
+    if "PRIVATE KEY" in text:
+        spans += _private_keys(text)
+    for label in _LABELS:
+        if label in lowered:
+            spans += _labelled_values(text, lowered, label)
+    return _replace(text, sorted(spans), MASK) if spans else text
 
 
 def may_hide_several_lines(text: str) -> bool:
     """If not, each line of the text can be masked without the others."""
-    return "PRIVATE KEY" in text or bool(_PRIVATE_TAG.search(text))
+    return "PRIVATE KEY" in text or ("<" in text and bool(_PRIVATE_TAG.search(text)))
 
 
 def has_unclosed_private(text: str) -> bool:
@@ -147,11 +162,21 @@ def _private_keys(text: str) -> Iterator[Span]:
         yield begin.start(), end.end()
 
 
+def _prefixed_keys(text: str, plain: bytes) -> Iterator[Span]:
+    runs = plain.translate(_RUNS) + b" "
+    end = 0
+    while (start := runs.find(_SHORTEST_KEY, end)) >= 0:
+        end = runs.find(b" ", start)
+        for key in _PREFIXED_KEY.finditer(text, start, end):
+            yield key.span()
+
+
 def _secrets_in_context(text: str, lowered: str) -> Iterator[Span]:
-    for pattern in _IN_CONTEXT:
-        for match in pattern.finditer(lowered):
-            if not _PLACEHOLDER.match(text[match.start(1) : match.end(1)]):
-                yield match.span(1)
+    for literal, pattern in _IN_CONTEXT:
+        if literal in lowered:
+            for match in pattern.finditer(lowered):
+                if not _PLACEHOLDER.match(text[match.start(1) : match.end(1)]):
+                    yield match.span(1)
 
 
 def _labelled_values(text: str, lowered: str, label: str) -> Iterator[Span]:

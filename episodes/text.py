@@ -26,7 +26,9 @@ _UNPRINTABLE = re.compile(
 
 def clean(text: str) -> str:
     """Remove terminal escapes, control characters and lone surrogates. Tabs stay, and every line ends in `\\n`."""
-    if not _UNPRINTABLE.search(text):
+    if text.replace("\n", " ").replace("\t", " ").isprintable() or not _UNPRINTABLE.search(
+        text
+    ):  # the quick test first
         return text
     text = _ANSI.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     return _UNPRINTABLE.sub("", _ODD_BREAK.sub(" ", text))

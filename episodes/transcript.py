@@ -1,15 +1,18 @@
 """Turns messages into numbered lines, the same way for every tool's transcript."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
 from episodes.excerpt import Excerpt, excerpt
-from episodes.keys import digest
+from episodes.keys import key_stem
 from episodes.limits import TOOL_CALL_CHARS
 from episodes.markdown.outline import Node, outline
 from episodes.model import Line, Project, Role
 from episodes.secrets import redact
 from episodes.text import shorten
+
+_WORDLIKE = re.compile(r"[^\s{}()\[\],;]")
 
 
 def message_nodes(message: str, first: int, *, capped: bool = False) -> Iterable[Node]:
@@ -25,7 +28,8 @@ def message_nodes(message: str, first: int, *, capped: bool = False) -> Iterable
 
 
 def _filled(text: str) -> Iterable[str]:
-    return filter(None, map(str.strip, text.split("\n")))
+    """Lines of nothing but brackets are evidence for nothing."""
+    return filter(_WORDLIKE.search, map(str.strip, text.split("\n")))
 
 
 class Transcript:
@@ -73,15 +77,15 @@ class Transcript:
         return [line for line in self._lines if line.n not in self._withdrawn]
 
     def _add_nodes(self, role: Role, nodes: Iterable[Node], origin: str) -> range:
-        first = self.next_number
+        first, stem = self.next_number, key_stem(origin)
         for node in nodes:
-            key = digest(origin, node.n - first)
+            key = f"{stem}{node.n - first}"
             self._lines.append(Line(node.n, role, node.text, self.time, self.project, key, node.parents))
             self.next_number = node.n + 1
         return range(first, self.next_number)
 
     def _add_plain(self, role: Role, texts: Iterable[str], origin: str, parents: tuple[int, ...]) -> None:
-        for index, text in enumerate(texts):
-            key = digest(origin, index)
-            self._lines.append(Line(self.next_number, role, text, self.time, self.project, key, parents))
-            self.next_number += 1
+        first, stem, time, project = self.next_number, key_stem(origin), self.time, self.project
+        added = [Line(first + i, role, text, time, project, f"{stem}{i}", parents) for i, text in enumerate(texts)]
+        self._lines += added
+        self.next_number += len(added)

@@ -64,6 +64,12 @@ class Store(ExitStack):
     def lock_file(self, elsewhere: Path) -> Path:
         return self.path.resolve().with_name(f"{self.path.name}.lock") if self.path else elsewhere / "run.lock"
 
+    def vacuum(self) -> None:
+        """Rewrites the file, so that no deleted text is left in it."""
+        with self.explained(), self.engine.connect().execution_options(outside_a_transaction=True) as connection:
+            if self.path:
+                connection.exec_driver_sql("VACUUM")
+
     def copy_to(self, target: Path) -> None:
         with self._file_errors():
             target.touch(mode=0o600)
@@ -148,4 +154,5 @@ def _begin_sqlite(connection: Connection) -> None:
     # A migration rebuilds tables, which foreign keys would turn into deletes.
     connection.exec_driver_sql(f"PRAGMA foreign_keys = {not options.get('migrates')}")
     connection.exec_driver_sql("PRAGMA secure_delete = ON")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
+    if not options.get("outside_a_transaction"):
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")

@@ -6,9 +6,8 @@ from datetime import date
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
-from store.tables import Line, Source, State
-
-_KEYS_A_QUERY = 900
+from store.claims import batches
+from store.tables import Forgotten, Line, Source, State
 
 
 def floor(session: Session) -> date | None:
@@ -26,8 +25,12 @@ def sources(session: Session) -> dict[str, Row[str, str | None, date | None, int
     return {row.path: row for row in session.execute(columns)}
 
 
+def find_source(session: Session, path: str) -> Source | None:
+    return session.scalar(select(Source).where(Source.path == path))
+
+
 def source(session: Session, path: str) -> Source:
-    found = session.scalar(select(Source).where(Source.path == path))
+    found = find_source(session, path)
     if found is None:
         session.add(found := Source(path=path, failed_nights=0))
     return found
@@ -40,9 +43,13 @@ def mark_read(session: Session, path: str, signature: str, read_from: date) -> N
 
 def read_keys(session: Session, keys: Sequence[str]) -> set[str | None]:
     found: set[str | None] = set()
-    for start in range(0, len(keys), _KEYS_A_QUERY):
-        found.update(session.scalars(select(Line.key).where(Line.key.in_(keys[start : start + _KEYS_A_QUERY]))))
+    for batch in batches(keys):
+        found.update(session.scalars(select(Line.key).where(Line.key.in_(batch))))
     return found
+
+
+def forgotten(session: Session) -> set[str]:
+    return set(session.scalars(select(Forgotten.digest)))
 
 
 def mark_failed(session: Session, path: str, attempt: str, night: date) -> None:

@@ -1,12 +1,13 @@
 """Ties what logs call a project to an id that survives a rename."""
 
+from collections.abc import Sequence
 from itertools import count
 from pathlib import PurePosixPath
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from store.tables import Project, ProjectKey
+from store.tables import Claim, Line, Project, ProjectKey, Term
 
 
 def name_key(name: str) -> str:
@@ -38,8 +39,7 @@ def ensure(session: Session, key: str, name: str) -> Project:
 
 
 def _has_repository(session: Session, project: Project) -> bool:
-    keys = session.scalars(select(ProjectKey.key).where(ProjectKey.project_id == project.id))
-    return any(not key.startswith("name:") for key in keys)
+    return any(not key.startswith("name:") for key in keys_of(session, project))
 
 
 def _free_name(session: Session, key: str, name: str) -> str:
@@ -48,3 +48,28 @@ def _free_name(session: Session, key: str, name: str) -> str:
         if not find(session, candidate):
             return candidate
     return next(f"{name}-{n}" for n in count(2) if not find(session, f"{name}-{n}"))
+
+
+def every(session: Session) -> Sequence[Project]:
+    return session.scalars(select(Project).order_by(Project.name)).all()
+
+
+def keys_of(session: Session, project: Project) -> Sequence[str]:
+    return session.scalars(
+        select(ProjectKey.key).where(ProjectKey.project_id == project.id).order_by(ProjectKey.key)
+    ).all()
+
+
+def rename(session: Session, project: Project, name: str) -> None:
+    """The old name stays among its keys, so logs that use it still land here."""
+    project.name = name
+    session.merge(ProjectKey(key=name_key(name), project_id=project.id))
+
+
+def merge(session: Session, source: Project, target: Project) -> None:
+    session.execute(
+        update(Claim).where(Claim.project_id == source.id, Claim.status == "active").values(is_settled=False)
+    )
+    for table in (ProjectKey, Line, Claim, Term):
+        session.execute(update(table).where(table.project_id == source.id).values(project_id=target.id))
+    session.delete(source)

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, Text, TypeDecorator
+from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, MetaData, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 
@@ -123,15 +123,16 @@ class Claim(Table):
     """A candidate. It is a fact too once it has a status, so the two share one id."""
 
     __tablename__ = "claims"
-    __table_args__ = (Index(None, "project_id", "text_key"), {"sqlite_autoincrement": True})
+    __table_args__ = ({"sqlite_autoincrement": True},)  # the id of a forgotten fact is never used again
     id: Mapped[int] = mapped_column(primary_key=True)
     episode_id: Mapped[int] = mapped_column(ForeignKey("episodes.id"), index=True)
-    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
     window: Mapped[int]
     text: Mapped[str]
-    text_key: Mapped[str]  # equal for exact repeats
+    text_key: Mapped[str] = mapped_column(index=True)  # equal for exact repeats
     first_written_as: Mapped[str | None]  # before a repair, a split or an edit
     said_at: Mapped[datetime]  # when its evidence was written
+    known_from: Mapped[datetime]  # the earliest `said_at` of it and its repeats
     created_at: Mapped[datetime] = mapped_column(default=now)
     verdict: Mapped[str] = mapped_column(index=True)  # keep, review or drop
     check: Mapped[str | None]  # the one that decided
@@ -140,6 +141,10 @@ class Claim(Table):
     attribution: Mapped[str | None]  # stated, observed or unconfirmed
     status: Mapped[str | None]  # active, superseded or retracted
     repeats_id: Mapped[int | None] = mapped_column(ForeignKey("claims.id"), index=True)
+    superseded_by_id: Mapped[int | None] = mapped_column(ForeignKey("claims.id"), index=True)
+    replaces_id: Mapped[int | None] = mapped_column(ForeignKey("claims.id"), index=True)  # what holds it in review
+    edit_of_id: Mapped[int | None] = mapped_column(ForeignKey("claims.id"), index=True)
+    is_settled: Mapped[bool] = mapped_column(index=True)  # compared with the facts that were there
 
     episode: Mapped[Episode] = relationship()
     project: Mapped[Project] = relationship()
@@ -154,6 +159,23 @@ class Claim(Table):
         backers = [self, *(repeat for repeat in self.repeats if repeat.verdict == "keep")]
         own_first = [citation for claim in backers for citation in claim.citations]
         return list({(citation.source, citation.quote): citation for citation in own_first}.values())
+
+
+class Term(Table):
+    """The search index."""
+
+    __tablename__ = "terms"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+    term: Mapped[str] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(primary_key=True)
+    claim_id: Mapped[int] = mapped_column(ForeignKey("claims.id"), primary_key=True, index=True)
+
+
+class Forgotten(Table):
+    """Digests of forgotten lines, so that they are never read again."""
+
+    __tablename__ = "forgotten"
+    digest: Mapped[str] = mapped_column(primary_key=True)
 
 
 class Finding(Table):
@@ -196,7 +218,7 @@ class Decision(Table):
     action: Mapped[str]
     made_at: Mapped[datetime] = mapped_column(default=now)
     undone_at: Mapped[datetime | None]
-    before: Mapped[dict[str, Any]]  # what an undo puts back
+    before: Mapped[dict[str, Any]]  # by claim id: what an undo puts back
 
 
 class ProbeResult(Table):

@@ -40,6 +40,7 @@ class ScriptedOllama:
         self.judge = lambda claim, model: 0.99  # -> P(yes)
         self.judge_decoy = lambda case, model: 0.99 if case.supported else 0.01
         self.repair = lambda fact: fact
+        self.compare = lambda one, other: 0.01  # -> P(yes) for a question about two facts
         self.fault = None  # (handler, stage, request) -> True when it has answered
         self.refusals_while_booting = 0
         self.logprobs = True
@@ -61,6 +62,8 @@ class ScriptedOllama:
     def stage(self, request):
         if re.search(r"billing API listens on port \d{5}|spare keys are kept in room", request["prompt"]):
             return "writer-probe" if request.get("format") else "judge-probe"
+        if request["prompt"].startswith(("Earlier:", "Fact:")):
+            return "reconcile"
         if request.get("format"):
             return "repair" if "fact" in request["format"]["properties"] else "writer"
         return "decoy" if claim_in(request["prompt"]) in DECOYS else "judge"
@@ -69,6 +72,8 @@ class ScriptedOllama:
         prompt = request["prompt"]
         if stage == "writer":
             return finished(json.dumps({"facts": self.write(log_lines(prompt))}))
+        if stage == "reconcile":
+            return self.vote(self.compare(*(line.partition(": ")[2] for line in prompt.split("\n")[:2])))
         if stage == "writer-probe":
             return finished(json.dumps({"facts": log_lines(prompt)}))
         if stage == "judge-probe":

@@ -20,9 +20,14 @@ _PAST = re.compile(
 _NOT_PAST = re.compile(
     r"\b(?:is|are|will|shall|would|should|must|due|scheduled|planned|expected|supposed|going"
     r"|(?:end|expire|start|begin|renew|launche|run|ship|open|close|goe|fall|happen|take|arrive)s"
-    r"|to (?:end|expire|start|begin|renew|launch|run|ship|open|close|go|be))\b"
+    r"|expired|lapsed|to (?:end|expire|start|begin|renew|launch|run|ship|open|close|go|be))\b"
 )
-_DATES_AN_EVENT = re.compile(r"(?:\b(?:on|in|as of|of)|\()\s*(?:the\s+|\w+day,?\s+)?$")
+_ANOTHER_TIME = re.compile(
+    rf"\b(?:(?:last|next|previous) (?:week|month|year|quarter|spring|summer|autumn|fall|winter)|ago|a while back"
+    rf"|(?:in|since) (?:{'|'.join(dates.MONTHS)}|(?:19|20)\d\d))\b",
+    re.IGNORECASE,
+)
+_DATES_AN_EVENT = re.compile(r"(?:\b(?:on|in|as of)|\()\s*(?:the\s+|\w+day,?\s+)?$")
 
 
 def check(claim: Claim) -> Finding:
@@ -48,10 +53,17 @@ def _is_own_date(claim: Claim, token: Token) -> bool:
         return False
     own = dates.forms_of(claim.evidence[0].line.time.date())
     other_dates = {form for form in claim.evidence[0].offers if form.startswith("date:")} - own
+    if _ANOTHER_TIME.search(claim.evidence[0].line.text):
+        return False
     before = claim.text[: token.start].lower()
     sentence = claim.text.lower() if len(before.split()) <= 2 else before  # "On 2 March, we shipped"
     in_the_past = _PAST.search(sentence) and not _NOT_PAST.search(sentence)
-    return bool(token.means & own and not other_dates and in_the_past and _DATES_AN_EVENT.search(before))
+    return bool(
+        token.means & own
+        and not other_dates
+        and (in_the_past or before.endswith("as of "))
+        and _DATES_AN_EVENT.search(before)
+    )
 
 
 def _fault(claim: Claim, token: Token) -> Finding:

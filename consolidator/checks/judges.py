@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from consolidator.checks.base import Finding
 from consolidator.evidence import Claim
 from consolidator.judges.base import Judge
+from consolidator.judges.chat import ChatJudge
 
 NAME = "judges"
 UNJUDGED = "unjudged"
@@ -15,6 +16,11 @@ _SAYS = {"keep": "says yes", "review": "is unsure", "drop": "says no"}
 @dataclass(frozen=True)
 class Panel:
     judges: Sequence[Judge]  # those that passed calibration
+
+    def ask(self, question: str) -> float | None:
+        """P(yes) from the first trusted chat model, if there is one."""
+        chat = next((judge for judge in self.judges if isinstance(judge, ChatJudge)), None)
+        return chat.answer("reconcile", question).score if chat else None
 
     def __call__(self, claim: Claim) -> Finding:
         if not self.judges:

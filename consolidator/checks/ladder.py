@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from consolidator.checks import attribution, hard_tokens, lasting, names, qualifiers, shape, ties
+from consolidator.checks import attribution, hard_tokens, judges, lasting, names, qualifiers, shape, ties
 from consolidator.checks.base import SEVERITY, Check, Finding, Verdict
 from consolidator.evidence import Claim, locate, locate_in
 from consolidator.passage import Passage
@@ -13,6 +13,13 @@ GATE: Sequence[Check] = (hard_tokens.check, names.check)
 # Is it true? These are what `eval` and `check` run, before the judges.
 TRUTH_CHECKS: Sequence[Check] = (*GATE, ties.check, qualifiers.check, attribution.check)
 CODE_CHECKS: Sequence[Check] = (shape.check, *TRUTH_CHECKS, lasting.check)
+# Every name that a reason can stand under.
+NAMES = (
+    *(each.NAME for each in (shape, hard_tokens, names, ties, qualifiers, attribution, lasting, judges)),
+    "repair",
+    "reconcile",
+    "person",
+)
 _OF_THE_WHOLE = (shape.check, lasting.check)  # the others look at each part of a sentence
 
 

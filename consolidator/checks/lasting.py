@@ -8,28 +8,38 @@ from consolidator.evidence import Claim
 NAME = "lasting"
 _GAP = r"(?:\S+ ){0,5}?"
 _NUMBER = r"~?\d[\d,.]*[k%]?"
+_WENT_WELL = (
+    r"(?:passed|succeeded|(?:pass(?:es|ing)?|green|clean)(?=\W*$|,| (?:after|now|again|and|with|successfully)\b))"
+)
 _COUNT = rf"{_NUMBER} (?:\w+ )?\w+s"
+# Nobody chooses a number such as 14,361: it was counted.
+_LARGE_COUNT = r"(?:\d{1,3}(?:,\d{3})+|\d{3,})(?<!0)(?<!128)(?<!256)(?<!512)(?<!024)(?<!048)(?<!096) (?:\w+ )?\w{3,}s"
 _JUNK = {
     "a test run": [
-        rf"\b(?:tests?|suite|lint\w*|checks|ci|build|formatting) {_GAP}(?:pass(?:ed|es|ing)?|green|clean|succeeded)\b",
+        rf"\b(?:tests?|suite|lint\w*|checks|ci|build|formatting) {_GAP}{_WENT_WELL}",
         rf"\b(?:ran|reran|re-ran|running) {_GAP}(?:tests?|linter|suite)\b|\btests were run\b",
         r"\b(?:\d+|\w+ new) (?:new )?(?:\S+ )?tests\b",
     ],
     "a counter or a score of the moment": [
         rf"{_NUMBER} (?:\S+ ){{0,2}}(?:pending|unread|remaining|outstanding|queued|completed)\b",
-        rf"\b(?:score|count|total|metric|tally)s? {_GAP}\(?{_NUMBER}",
+        rf"\b(?:score|metric|tally|streak)s? {_GAP}\(?{_NUMBER}|\b{_NUMBER} (?:\w+ )?(?:so far|to date)\b",
         rf"\b(?:currently|so far|today) (?:has|holds|at|stands at|contains) {_NUMBER}",
-        rf"\b(?:has|had|holds|contains|with|reached|grew to|was|status:?(?: of)?) {_COUNT},? (?:and |with )?{_COUNT}\b",
+        rf"\b{_LARGE_COUNT},? (?:and |with )?{_LARGE_COUNT}\b",
+        rf"\b(?:now|currently) (?:has|holds|contains) {_LARGE_COUNT}",
         rf"\b(?:reached|grew to|is up to|is at|is now at) {_COUNT}\b|\b(?:an? \w* ?increase|decrease) of \d",
     ],
     "a status report": [
-        r"\b(?:is|are|was|were|remains?|looks?) (?:\w+ )?(?:healthy|stable|fine|trending|in progress|pending)\b",
+        r"\b(?:is|are|was|were|remains?|looks?) (?:\w+ )?(?:healthy|fine|trending|in progress|pending)\b",
         r"\b(?:doing|working|functioning) (?:well|fine|properly)\b|\bno (?:\w+ )?(?:issues|problems)\b",
-        rf"\b(?:tasks?|items?|tickets?) {_GAP}(?:pending|queued|remain\w*|added to the queue)\b",
-        r"\b(?:completed|finished|ran) (?:successfully )?(?:at \d|today|successfully\.?$)",
+        rf"\b(?:tasks?|items?|tickets?) {_GAP}(?:pending|remain\w*|added to the queue)\b|\bin progress\W*$",
+        rf"\b(?:completed|finished|ran) {_GAP}(?:at \d\d?:\d\d|today|successfully\W*$)",
+    ],
+    "a to-do list's bookkeeping": [
+        rf"\b(?:added|queued) {_GAP}(?:tasks?|tickets?|to-?dos?|p\d items?)\b|\bp\d (?:tasks?|items?|priorit)",
     ],
     "version-control routine": [
-        r"\bcommitted\b(?! to (?:an?|\w+ing)\b)|\bpushed (?:\S+ ){0,4}?(?:branch|origin|main|master)\b|\band pushed\b",
+        r"(?<!is )(?<!are )\bcommitted\b(?! to)|\band pushed\b",
+        rf"\bpushed {_GAP}(?:branch|origin|main|master)\b",
         r"\bcommit \W?[0-9a-f]{7,40}\b|\bno (?:pr|pull request)\b|\b(?:on|at) line \d+",
     ],
     "small talk": [

@@ -28,7 +28,8 @@ _MAYBE = r"""
 _PLANNED = r"""
     to-?do, tbd, plans? (?:to|is|on), planned, planning (?:to|on), going to, gonna, intends? to, hopes? to, needs? to
     (?:we|i|you|someone|somebody) (?:should|could|must|ought), should (?:probably|really|also), ^should, we'll, i'll
-    (?:we|i) will, next (?:step|steps|up), backlog, roadmap, some ?day, eventually, at some point, not started
+    (?:we|i) will, next (?:step|steps|up), (?:in|on|to) the backlog, backlog(?=:), roadmap, some ?day
+    eventually, at some point, not started
     not yet, (?:haven't|hasn't|havent|hasnt) yet, on hold, postponed, deferred, has to wait, considering, propos\w+
     thinking (?:of|about), idea:, would be (?:nice|good), pencill?ed
 """
@@ -44,12 +45,14 @@ _INTENT = rf"""{_PLANNED}, {_ASKED}
     told, not, no, \w+n't, is \w+ing, are \w+ing, can, has to, have to, requir\w+, recommend\w*, scheduled, due, yet
 """
 _FAILED = r"""
-    failed, fail, didn't work, did not work, doesn't work, does not work, gave up, abandoned, reverted, rolled back
+    (?<!^)failed, failed(?= to\b|:), fail, didn't work, did not work, doesn't work, does not work, gave up
+    abandoned, reverted, rolled back
     backed out, undid, undone, cancell?ed, scrapped, rejected, declined, no luck, aborted, withdrawn, withdrew
 """
-_FORMER = (
-    r"formerly, former, previously, used to, no longer, not any ?more, ex-\w+, originally, back then, until recently"
-)
+_FORMER = r"""
+    formerly, former, previously, (?<!is )(?<!are )(?<!be )used to, no longer, not any ?more, ex-\w+
+    originally, back then, until recently
+"""
 _NEGATIVE = r"""
     not, no, never, \w+n't, cannot, without, fail\w*, unable, stopp\w+, dropp\w+, remov\w+, broke\w*, errors?, crash\w*
     because, caus\w+, instead, against, only, refus\w+, tried, attempt\w*, unsuccessful\w*, problems?, fix\w*, bugs?
@@ -71,7 +74,8 @@ UNTICKED_BOX = re.compile(r"(?:[-*+] )?\[ \]")
 COMMAND = re.compile(
     r"(?:(?:ok|okay|also|and|then|now|so|just|oh|btw),? )*(?:add|set up|setup|make|create|build|write|fix|change|move"
     r"|update|upgrade|remove|delete|enable|disable|install|deploy|switch|migrate|rename|implement|put|bump|raise|lower"
-    r"|send|order|turn|replace|configure|schedule|rotate|book|get)\b",
+    r"|send|order|turn|replace|configure|schedule|rotate|book|get)\b"
+    r"(?! \w+ (?:is|are|was|were|go|goes|has|have|runs?|lives?|takes?)\b)",  # "Build server is ..." commands nothing
     re.IGNORECASE,
 )
 # A later line that says this may have overturned an earlier one.

@@ -15,6 +15,9 @@ from consolidator.tokens.scan import hard_tokens
 from consolidator.words import sentences_of, stems_of
 
 NAME = "qualifiers"
+_MOVED = re.compile(
+    r"\b(?:moved|renamed|relocated|actually|sorry|now (?:in|at|under|lives?|go(?:es)?))\b", re.IGNORECASE
+)
 _SPEAKER = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)?: ")
 _CLAUSE_BREAK = re.compile(r"; |,? but |, so |, then | \| ")
 
@@ -100,13 +103,14 @@ def _overturned_values(claim: Claim) -> Iterator[str]:
 
 
 def _replacement(claim: Claim, old: Token, text: str) -> Token | None:
-    if not markers.CORRECTION.search(text):
+    # A file is mostly what a fact is about, not a value that it has.
+    if not (_MOVED if old.kind == "path" else markers.CORRECTION).search(text):
         return None
     tokens = hard_tokens(text)
     used = set().union(*(token.means for token in claim.tokens))
     rivals = [token for token in tokens if same_measure(token, old) and used.isdisjoint(token.offers)]
     repeated = [token for token in tokens if not old.means.isdisjoint(token.offers)]
-    if not rivals or len(stems_of(text) & claim.stems) + len(repeated) < 2:
+    if not rivals or len(stems_of(text) & claim.stems - stems_of(old.text)) + len(repeated) < 2:
         return None
     # "From 8000 to 8410" overturns 8000, and confirms 8410.
     confirmed = any(re.search(r"(?:\b(?:to|now|is|at)|→|->) ?$", text[: token.start]) for token in repeated)

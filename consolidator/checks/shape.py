@@ -30,7 +30,7 @@ def _machine_faults(claim: Claim) -> Iterator[str]:
     source = " ".join(line.text for line in claim.passage.window.lines)
     if debris := next((found for found in _MACHINERY.findall(text) if found not in source), None):
         yield f"it holds {debris}, which is markup and not part of a fact"
-    if max(Counter(_runs(words, 3)).values(), default=0) >= 3 or re.search(r"(\w{2,20}?)\1{7}", text[:2000]):
+    if max(Counter(_runs(words, 3)).values(), default=0) >= 3 or re.search(r"([^\W\d]{2,20}?)\1{7}", text[:2000]):
         yield "it repeats itself in a loop"
     if any(run in _PROMPT_RUNS and " ".join(run) not in source.lower() for run in _runs(words, _COPIED_WORDS)):
         yield "it copies the instructions"

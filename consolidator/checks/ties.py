@@ -77,7 +77,7 @@ def _belongs_elsewhere(claim: Claim) -> Iterator[str]:
     for token in claim.tokens:
         subject = claim.stems - stems_of(" ".join(each.text for each in claim.tokens))
         own = [(line, phrase) for line, phrase in phrases if any(_vouches(each, token) for each in phrase.tokens)]
-        if not own or token.kind in {"identifier", "path", "flag", "date"}:
+        if not any(phrase.stems for _, phrase in own) or token.kind in {"identifier", "path", "flag", "date"}:
             continue
         shared = max(len(phrase.stems & subject) for _, phrase in own)
         for line, phrase in phrases:

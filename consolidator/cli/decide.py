@@ -1,25 +1,29 @@
-"""`consolidate approve` and `reject`."""
+"""`consolidate approve`, `reject`, `undo` and `edit`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import click
 from sqlalchemy.orm import Session
 
 from consolidator import decisions, views
+from consolidator.catalogue import Catalogue
 from consolidator.cli import options, output
 from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import say
 from consolidator.config import load_settings
+from consolidator.editing import edit
 from store.tables import Claim
 
 deciding = options.together(options.claim_ids, options.store, options.as_json)
 
 
 @click.command("approve")
+@click.option("--keep-both", is_flag=True, help="For a proposal: keep the fact that it would replace, too.")
 @deciding
-def approve_command(claim_ids: Sequence[int], store: str | None, as_json: bool) -> None:
+def approve_command(claim_ids: Sequence[int], keep_both: bool, store: str | None, as_json: bool) -> None:
     """Make each ID a fact, whether it waits for review, was dropped or was retracted."""
-    _decide(decisions.approve, "Approved", claim_ids, store, as_json)
+    _decide(partial(decisions.approve, keep_both=keep_both), "Approved", claim_ids, store, as_json)
 
 
 @click.command("reject")
@@ -27,6 +31,30 @@ def approve_command(claim_ids: Sequence[int], store: str | None, as_json: bool) 
 def reject_command(claim_ids: Sequence[int], store: str | None, as_json: bool) -> None:
     """Drop each ID. A fact is retracted, not deleted."""
     _decide(decisions.reject, "Rejected", claim_ids, store, as_json)
+
+
+@click.command("undo")
+@deciding
+def undo_command(claim_ids: Sequence[int], store: str | None, as_json: bool) -> None:
+    """Take back the last decision on each ID."""
+    _decide(decisions.undo, "Undid the last decision on", claim_ids, store, as_json)
+
+
+@click.command("edit")
+@options.claim_id
+@click.argument("text")
+@options.together(options.store, options.as_json)
+def edit_command(claim_id: int, text: str, store: str | None, as_json: bool) -> None:
+    """Replace ID with TEXT. It is cited if it passes the gate, and recorded as your own statement if not."""
+    settings = load_settings(store=store)
+    with existing_store(settings) as opened:
+        catalogue = Catalogue(settings, opened)
+        with opened.writing() as session:
+            new = views.claim(edit(session, decisions.claim_with_id(session, claim_id), text, catalogue))
+    if as_json:
+        output.print_json([new])
+    else:
+        say((f"{new['id']}  ", "cyan"), new["text"], (f"  ({new['reason']})", "dim"))
 
 
 def _decide(

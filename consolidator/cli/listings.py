@@ -1,7 +1,6 @@
 """`consolidate facts`, `drops` and `review`."""
 
 from collections.abc import Callable, Sequence
-from datetime import timedelta
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -9,34 +8,47 @@ from typing import Any
 import click
 from sqlalchemy.orm import Session
 
-from consolidator import views, when
+from consolidator import views
+from consolidator.checks.ladder import NAMES
 from consolidator.cli import options, output
 from consolidator.cli.output import STYLES, say
 from consolidator.config import Settings, load_settings
-from consolidator.errors import UsageError
-from store import claims, projects
+from consolidator.filters import filter_from
+from consolidator.finding import find_facts
+from store import claims
 from store.database import peek_at_store
 from store.tables import Claim
 
 Query = Callable[[Session, claims.Filter], list[Claim]]
-filters = options.together(options.project, options.since, options.until, options.limit, options.store, options.as_json)
+_COLUMNS = ("id", "project", "text", "verdict", "check", "reason", "attribution", "said_at", "run")
+filters = options.together(
+    options.project,
+    click.option("--check", metavar="NAME", type=click.Choice(NAMES), help="Only those that this check decided."),
+    options.run,
+    options.since,
+    options.until,
+    options.limit,
+    options.store,
+    options.as_json,
+    click.option("--csv", "as_csv", is_flag=True, help="Print CSV that is safe in a spreadsheet."),
+)
 
 
 @click.command("facts")
 @click.argument("query", nargs=-1)
+@click.option("--as-of", metavar="WHEN", help="The facts as they stood at the end of that day.")
 @filters
 def facts_command(query: Sequence[str], **given: Any) -> None:
-    """List the active facts, or those that match QUERY."""
-    words = " ".join(query).split()
-    nothing = "No fact matches." if words else "No facts."
-    _list(lambda session, only: claims.facts(session, words, only), _show_facts, nothing, **given)
+    """List the active facts, or those that best match QUERY."""
+    nothing = "No fact matches." if query else "No facts."
+    _list(lambda session, only: find_facts(session, " ".join(query), only), _show_facts, nothing, **given)
 
 
 @click.command("drops")
 @filters
 def drops_command(**given: Any) -> None:
     """Show the drop log: the last 7 days of runs unless told, newest night first, inventions before junk."""
-    if given["since"] is None and given["until"] is None:
+    if all(given[name] is None for name in ("since", "until", "run")):
         given["since"] = "7d"
     _list(claims.drops, _show_by_night, "Nothing was dropped in that time. Try --since all.", **given)
 
@@ -59,46 +71,29 @@ def _list(
     *,
     store: str | None,
     as_json: bool = False,
+    as_csv: bool = False,
     **given: Any,
 ) -> None:
-    settings = load_settings(store=store)
+    settings, rows = load_settings(store=store), []
     with peek_at_store(settings.store_location) as opened:
-        if opened is None:
+        if opened:
+            with opened.reading() as session:  # closed before printing, so that a pager holds no lock
+                rows = query(session, filter_from(session, settings, **given))
+        else:
             output.show_warning(f"There is no store at {settings.store_location} yet. Run `consolidate` first.")
-            if as_json:
-                output.print_json([])
-            return
-        with opened.reading() as session:
-            rows = query(session, _filter(session, settings, **given))
-            listed = [views.claim(row) for row in rows]  # loads all, so that a pager holds no lock
     if as_json:
-        output.print_json(listed)
+        output.print_json([views.claim(row) for row in rows])
+    elif as_csv:
+        output.print_csv((*_COLUMNS, "sources", "quotes"), (_cells(views.claim(row)) for row in rows))
     elif rows:
         show(rows, settings)
-    else:
+    elif opened:
         say(nothing)
 
 
-def _filter(
-    session: Session,
-    settings: Settings,
-    project: str | None = None,
-    since: str | None = None,
-    until: str | None = None,
-    limit: int | None = None,
-) -> claims.Filter:
-    found = projects.find(session, project) if project else None
-    if project and not found:
-        names = ", ".join(sorted(set(projects.names_by_key(session).values())))
-        raise UsageError(f"There is no project {project!r}. The store has: {names or 'none'}.")
-    first = when.parse_when(since, settings.zone, all_means=when.EARLIEST)
-    last = when.parse_when(until, settings.zone, all_means=when.LATEST)
-    return claims.Filter(
-        project_id=found.id if found else None,
-        since=when.start_of(first, settings.zone) if first else None,
-        until=when.start_of(last + timedelta(days=1), settings.zone) if last else None,
-        limit=limit,
-    )
+def _cells(claim: dict[str, Any]) -> list[object]:
+    sources = " | ".join(f"{each['source']}:{each['line']}" for each in claim["citations"])
+    return [*(claim[name] for name in _COLUMNS), sources, " | ".join(each["quote"] for each in claim["citations"])]
 
 
 def _show_facts(rows: list[Claim], settings: Settings) -> None:
@@ -110,7 +105,10 @@ def _show_facts(rows: list[Claim], settings: Settings) -> None:
             say((f"{fact.id:>5}  ", "cyan"), fact.text)
             day = fact.said_at.astimezone(settings.zone).date()
             say(
-                (f"{fact.attribution}, {day}, {Path(citations[0].source).name}:{citations[0].line}{more}", "dim"),
+                (
+                    f"{views.attribution(fact)}, {day}, {Path(citations[0].source).name}:{citations[0].line}{more}",
+                    "dim",
+                ),
                 indent=7,
             )
 
@@ -119,7 +117,12 @@ def _show_by_night(rows: list[Claim], settings: Settings) -> None:
     for run, listed in groupby(rows, key=lambda row: row.episode.run):
         say((f"Run {run.id}, {run.started_at.astimezone(settings.zone):%a %Y-%m-%d %H:%M}", "bold"))
         for row in listed:
-            say((f"{row.id:>5}  ", "cyan"), (f"{row.project.name}  ", "bold"), row.text)
+            say(
+                (f"{row.id:>5}  ", "cyan"),
+                (f"{row.project.name}  ", "bold"),
+                row.text,
+                (f"  ({row.attribution})" if row.attribution else "", "dim"),
+            )
             say((f"{row.check}: ", STYLES[row.verdict]), row.reason, indent=7)
             for citation in row.citations[:3] if row.label != "junk" else ():
                 say((f"{Path(citation.source).name}:{citation.line}  {citation.quote}", "dim"), indent=7)

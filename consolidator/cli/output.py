@@ -1,8 +1,10 @@
 """Printing. Text from logs and models is only ever printed as plain text."""
 
+import csv
 import json
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
@@ -14,6 +16,7 @@ from rich.text import Text
 
 STYLES = {"keep": "green", "review": "yellow", "drop": "red", "ok": "green", "warn": "yellow", "fail": "red"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA = re.compile(r"\s*[=+@＝＋＠－-]")
 
 Part = str | tuple[str, str]  # text, or text and its style
 
@@ -34,8 +37,21 @@ def say(*parts: Part, indent: int = 0) -> None:
         screen.print(Text(" " * indent) + text, soft_wrap=True)  # one line each, for grep
 
 
+def as_json(value: object) -> str:
+    return json.dumps(value, indent=2, default=str)
+
+
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2, default=str))
+    click.echo(as_json(value))
+
+
+def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A cell that a spreadsheet would run as a formula gets an apostrophe, and so stays text."""
+    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL)
+    writer.writerow(header)
+    for row in rows:
+        cells = ("" if cell is None else _CONTROL.sub("�", str(cell)) for cell in row)
+        writer.writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
 
 
 def show_error(message: str) -> None:

@@ -44,7 +44,8 @@ def demo_command(ctx: click.Context, model: str | None) -> None:
     store = paths.cache_folder() / "demo.db"
     with _provisioned(load_settings(model=model, store=str(store))) as settings:
         store.unlink(missing_ok=True)
-        settings.heartbeat_url, settings.notify, settings.probes = "", [], []  # these belong to real nights
+        # These belong to real nights.
+        settings.heartbeat_url, settings.notify, settings.probes, settings.exports = "", [], [], []
         status = run_and_show(settings, Selection(paths=[SAMPLES]))
     say(("\nThe drop log", "bold underline"))
     show_drops(settings)

@@ -19,7 +19,7 @@ from consolidator.decisions import claim_with_id
 def why_command(claim_id: int, store: str | None, as_json: bool) -> None:
     """Tell the whole story of a fact or candidate: its evidence, each check's verdict, and who wrote it."""
     with existing_store(load_settings(store=store)) as opened, opened.reading() as session:
-        story = views.story(claim_with_id(session, claim_id))
+        story = views.story(session, claim_with_id(session, claim_id))
     if as_json:
         output.print_json(story)
     else:
@@ -32,6 +32,10 @@ def _show(story: dict[str, Any]) -> None:
     say(f"{story['project']}, {story['attribution'] or 'not attributed'}, ", (standing, STYLES[story["verdict"]]))
     if story["first_written_as"]:
         say(f"First written as: {story['first_written_as']}")
+    if story["chain"]:
+        say(("\nHistory", "bold"))
+    for link in story["chain"]:
+        say((f"{link['id']:>5}  ", "cyan"), (f"{link['known_from'][:10]}  {link['status']:<11}", "dim"), link["text"])
     say(("\nEvidence", "bold"))
     for citation in story["citations"]:
         say((f"{short(citation['source'])}:{citation['line']} ({citation['role']})", "dim"), indent=2)

@@ -30,8 +30,10 @@ class ChatJudge:
         task = prompts.JUDGE.format(claim=prompts.inert(as_the_source_spells_it(claim)))
         if extra := unseen_lines(claim):
             task = "More of the log:\n" + "\n".join(map(prompts.spoken, extra)) + f"\n\n{task}"
-        question = Question("judge", prompts.about(claim.passage.window.shown, task), 1, one_word=True)
-        return self.model.ask(question, _parse)
+        return self.answer("judge", prompts.about(claim.passage.window.shown, task))
+
+    def answer(self, stage: str, prompt: str) -> Vote:
+        return self.model.ask(Question(stage, prompt, 1, one_word=True), _parse)
 
 
 def unseen_lines(claim: Claim) -> list[Line]:

@@ -80,6 +80,8 @@ class Model:
 
     def _request(self, question: Question) -> dict[str, Any]:
         options = {"temperature": 0, "num_ctx": self.context_tokens, "num_predict": question.most_tokens}
+        # Ollama's default penalty makes a model avoid the names and numbers that it should copy.
+        options["repeat_penalty"] = 1
         request = {"model": self.identity.name, "system": SYSTEM, "prompt": question.prompt, "think": False}
         extras = {"logprobs": True, "top_logprobs": 10} if question.one_word else {"format": question.schema}
         return request | extras | {"options": options}

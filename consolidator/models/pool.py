@@ -1,15 +1,30 @@
 """The models of one command, on a server that runs for as long as they are needed."""
 
+import re
 from contextlib import ExitStack
 from functools import cached_property
 
+from consolidator import hosts
 from consolidator.config import Settings
+from consolidator.errors import ServerError, UsageError
 from consolidator.models.cache import Cache
 from consolidator.models.model import Model, Usage
 from consolidator.models.server import Server
 from consolidator.runtime.server import ollama_server
 
 REPLIES = "replies"
+_REMOTE = "so your logs would leave this one. To allow that, set `allow_remote = true` in the config."
+
+
+def require_local(settings: Settings) -> None:
+    """Refuses, before anything is sent, a server or a model that would take text off this machine."""
+    if settings.allow_remote:
+        return
+    if not hosts.is_local(settings.ollama_host):
+        raise UsageError(f"Ollama at {settings.ollama_host} is another machine, {_REMOTE}")
+    for name in (settings.model, *settings.judges):
+        if re.search(r":(?:.*-)?cloud$", name, re.IGNORECASE):
+            raise UsageError(f"{name} is a cloud model, {_REMOTE}")
 
 
 class Models(ExitStack):
@@ -24,6 +39,7 @@ class Models(ExitStack):
 
     @cached_property
     def server(self) -> Server:
+        require_local(self.settings)
         host = self.enter_context(ollama_server(self.settings.ollama_host or None, self.settings.ollama_program))
         server = Server(host, self.settings.call_seconds)
         self.callback(server.close)
@@ -35,6 +51,8 @@ class Models(ExitStack):
     def get(self, name: str) -> Model:
         if name not in self._models:
             identity = self.server.identify(name)
+            if identity.remote_host and not self.settings.allow_remote:
+                raise ServerError(f"{name} runs on {identity.remote_host}, {_REMOTE}")
             self._models[name] = Model(self.server, identity, self.settings.context_tokens, self.cache)
         return self._models[name]
 

@@ -12,7 +12,7 @@ import stamina
 from pydantic import BaseModel
 
 from consolidator.checks.base import excerpt
-from consolidator.errors import ModelError, PromptTooLongError, ReplyError, ServerError
+from consolidator.errors import ModelError, PromptTooLongError, RefusalError, ReplyError, ServerError
 from episodes.text import clean
 
 _QUICK_CALL_SECONDS = 10
@@ -119,7 +119,7 @@ class Server:
             return self._missing(model)
         if error.status_code == httpx.codes.BAD_REQUEST and "context length" in cause:
             return PromptTooLongError(f"The prompt does not fit the context of {model}. Raise `context_tokens`.")
-        return ModelError(f"Ollama at {self.host} answered {error.status_code}: {cause}. See its log.")
+        return RefusalError(f"Ollama at {self.host} answered {error.status_code}: {cause}. See its log.")
 
     def _missing(self, model: str) -> ServerError:
         return ServerError(

@@ -18,8 +18,10 @@ _MAY = r"(?-i:May|MAY)|may(?!\ [a-z])"
 DATE = re.compile(
     rf"""
     (?: (?P<y1>{_YEAR})(?P<sep>[-/])(?P<m1>1[0-2]|0?[1-9])(?P=sep)(?P<d1>{_DAY})(?=T\d|(?![\w/]|[.-]\w))
-      | (?P<m2>{_MONTH}|may)\.?\ (?:the\ )?(?P<d2>{_DAY}){_NTH}(?![\w%]|[:.,]\d)(?:,?\ (?P<y2>{_YEAR})\b)?
-      | (?P<d3>{_DAY}){_NTH}[ -](?:of\ )?(?P<m3>{_MONTH}|{_MAY})\b(?:[,.]?[ -](?P<y3>{_YEAR})\b)?
+      | (?P<m2>{_MONTH}|may)\.?\ \ ?(?:the\ )?(?P<d2>{_DAY}){_NTH}(?![\w%]|[:.,]\d)
+        (?:-(?P<until>{_DAY}){_NTH}\b)?(?:(?:\ \d\d:\d\d:\d\d)?,?\ (?P<y2>{_YEAR})\b)?
+      | (?:(?P<since>{_DAY}){_NTH}-)?(?P<d3>{_DAY}){_NTH}[ -](?:of\ )?(?P<m3>{_MONTH}|{_MAY})\b
+        (?:[,.]?[ -](?P<y3>{_YEAR})\b)?
       | (?P<m4>{_MONTH}|may),?\ (?:of\ )?(?P<y4>{_YEAR})\b
       | (?P<first>{_DAY})(?P<dot>[/.])(?P<second>{_DAY})(?P=dot)(?P<y5>{_YEAR})(?!\w|\.\d)
     )""",
@@ -36,7 +38,11 @@ RELATIVE = re.compile(
     rf"""\b(?: (?P<word>day\ before\ yesterday|day\ after\ tomorrow|yesterday|last\ night|today|tonight|tomorrow
                   |this\ (?:morning|afternoon|evening))
         | (?P<count>\d{{1,3}}|an?|{"|".join(NUMBER_WORDS)})\ (?P<span>day|week)s?\ ago
-        | (?P<which>last\ |next\ )?(?P<weekday>{"|".join(WEEKDAYS)}) )\b""",
+        | in\ (?P<ahead>\d{{1,3}})\ (?P<ahead_span>day|week)s?
+        | (?<!each\ )(?<!every\ )(?P<which>last\ |next\ )?
+          (?P<weekday>{"|".join(WEEKDAYS)}
+            |(?:(?<=on\ )|(?<=by\ )|(?<=last\ )|(?<=next\ ))(?:mon|tues?|wed|thu|thurs|fri|sat|sun))
+        )\b""",
     re.VERBOSE,
 )
 _OFFSETS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
@@ -65,11 +71,14 @@ def date_token(match: re.Match[str], written_on: date | None) -> Token:
             return token(match[0], "date", match.start(), {f"month:{year}-{month}"}, {str(year), MONTHS[month - 1]})
         day = int(match["d1"] or match["d2"] or match["d3"])
     means = f"date:{year}-{month}-{day}" if year else f"date:{month}-{day}"
-    offers = _date_forms(year, month, day)
     if not year and written_on:
         # With no year given, it is the log's own, or the one across a nearby New Year.
         gap = month - written_on.month
-        offers |= _date_forms(written_on.year + (gap <= -8) - (gap >= 10), month, day)
+        year = written_on.year + (gap <= -8) - (gap >= 10)
+    days = [day, *(int(end) for end in match.group("since", "until") if end)]
+    offers = set().union(*(_date_forms(year, month, each) for each in days))
+    if len(days) > 1:  # a range must be matched at both ends
+        offers.add(means := f"dates:{month}-{min(days)}-{max(days)}")
     return token(match[0], "date", match.start(), {means}, offers)
 
 
@@ -86,17 +95,27 @@ def time_token(match: re.Match[str]) -> Token:
     return token(match[0], "time", match.start(), means, offers)
 
 
+def _either_way(ahead: int, before: str) -> set[int]:
+    """A bare weekday is the one just past after "shipped", and either otherwise."""
+    is_past = re.search(r"\b(?:\w{3,}ed|was|were|went|did)\b", before) and not re.search(
+        r"\b(?:for|to|until|by|will)\b", before
+    )
+    return {0} if not ahead else {ahead - 7} if is_past else {ahead, ahead - 7}
+
+
 def relative_dates(text: str, written_on: date) -> set[str]:
     """What "yesterday" or "last Friday" meant on the day that the line was written."""
     offsets: set[int] = set()
     for match in RELATIVE.finditer(text.lower()):
         if match["word"]:
             offsets.add(_OFFSETS.get(match["word"], 0))
+        elif match["ahead"]:
+            offsets.add(int(match["ahead"]) * (7 if match["ahead_span"] == "week" else 1))
         elif count := match["count"]:
             number = int(count) if count.isdigit() else NUMBER_WORDS.get(count, 1)
             offsets.add(-number * (7 if match["span"] == "week" else 1))
         else:
-            ahead = (WEEKDAYS.index(match["weekday"]) - written_on.weekday()) % 7
+            ahead = ([day[:3] for day in WEEKDAYS].index(match["weekday"][:3]) - written_on.weekday()) % 7
             choices = {"last ": {ahead - 7}, "next ": {ahead or 7, ahead + 7}}
-            offsets |= choices.get(match["which"], {ahead, ahead - 7} if ahead else {0})
+            offsets |= choices.get(match["which"], _either_way(ahead, match.string[: match.start()][-200:]))
     return {form for offset in offsets for form in forms_of(written_on + timedelta(days=offset))}

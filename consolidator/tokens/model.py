@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from consolidator.tokens.units import DIMENSIONS
+
 Kind = Literal["number", "quantity", "money", "date", "time", "version", "address", "path", "flag", "identifier"]
 
 
@@ -30,5 +32,6 @@ def token(text: str, kind: Kind, start: int, means: set[str], also_offers: set[s
 
 def same_measure(one: Token, other: Token) -> bool:
     """Could one be a new value for the other?"""
-    units = [{form.partition(" ")[2].partition("/")[0] for form in each.means} for each in (one, other)]
+    spelled = [{form.partition("/")[0].partition(" ")[2] for form in each.means} for each in (one, other)]
+    units = [{DIMENSIONS.get(unit, unit) for unit in each} for each in spelled]
     return one.kind == other.kind and not units[0].isdisjoint(units[1])

@@ -17,9 +17,11 @@ _PIECE = re.compile(r"[\w$€£¥₹~./\\@-][\w$€£¥₹~./\\@+-]*")
 _PART = re.compile(r"[^/\\@+]+")
 _HYPHENATED_PART = re.compile(r"[^-]+")
 _CODE_SPAN = re.compile(r"`[^`]+`")
-_EMPHASIS = re.compile(r"(?<!\w)_(?=[^\W_][^_]{0,200}_(?!\w))([^_]+)_")
+_EMPHASIS = re.compile(r"(?<!\w)(?:_([^\W_][^_]{0,200})_|__([^\W_][^_]{0,100} [^_]{0,100})__)(?!\w)")
+_DOUBLE_DOT = re.compile(r"(?<=\d)\.\.(?=\d)")
+_FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _OPENING_WORDS = {*units.NUMBER_WORDS, *dates.MONTHS, *(m[:3] for m in dates.MONTHS), "sept", "minus"}
-_OPENING_WORDS |= {"usd", "eur", "gbp", "chf"}
+_OPENING_WORDS |= {"usd", "eur", "gbp", "chf", "a"}
 LONGEST_TOKEN = 2_000
 
 
@@ -27,7 +29,10 @@ def normalise(text: str) -> str:
     """Evens out dashes, spaces and wide digits, keeping every position."""
     if not text.isascii():
         text = _UNSPACED.sub(" ", text.translate(_LOOKALIKES))
-    return _EMPHASIS.sub(r" \1 ", text) if "_" in text else text
+        text = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+    if "_" in text:
+        text = _EMPHASIS.sub(lambda found: found[0].replace("_", " "), text)
+    return _DOUBLE_DOT.sub(" →", text)
 
 
 def hard_tokens(text: str, written_on: date | None = None) -> list[Token]:
@@ -75,6 +80,8 @@ class _Scanner:
         found: Token | None
         if match := symbols.URL.match(text, at):
             found = symbols.url_token(match)
+        elif match := symbols.ENDPOINT.match(text, at):
+            found = symbols.endpoint_token(match)
         elif match := symbols.COLON_ADDRESS.match(text, at):
             found = token(match[0], "address", at, {match[0].lower()})
         elif match := symbols.FLAG.match(text, at):

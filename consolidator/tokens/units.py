@@ -10,13 +10,14 @@ def _by_spelling(table: str) -> dict[str, str]:
 
 CURRENCIES = _by_spelling(
     "usd $ us$ dollar dollars bucks, eur € euro euros, gbp £ pound pounds quid, jpy ¥ yen, inr ₹ rupee rupees,"
-    "chf, cad, aud, cent cents ¢"
+    "chf, cad ca$ c$, aud a$ au$, cent cents ¢"
 )
 UNITS = CURRENCIES | _by_spelling(
     "ns nanosecond nanoseconds, µs microsecond microseconds, ms msec millisecond milliseconds,"
     "s sec secs second seconds, min mins minute minutes, h hr hrs hour hours, d day days, wk w wks week weeks,"
     "mo mos month months, yr y yrs year years,"
-    "byte bytes, bit bits, kb kilobyte kilobytes, mb megabyte megabytes, gb gigabyte gigabytes gig gigs,"
+    "byte bytes, bit bits, kbit, mbit, gbit,"
+    "kb kilobyte kilobytes, mb megabyte megabytes, gb gigabyte gigabytes gig gigs,"
     "tb terabyte terabytes, kib ki, mib mi, gib gi, tib ti, bps, kbps, mbps, gbps,"
     "% percent pct, x × times fold, px pixel pixels, fps, rpm, dpi, db,"
     "hz hertz, khz, mhz megahertz, ghz gigahertz, v volt volts, mv, kv, amp amps, ma milliamp milliamps,"
@@ -24,7 +25,7 @@ UNITS = CURRENCIES | _by_spelling(
     "mm millimetre millimetres millimeter millimeters, cm centimetre centimetres centimeter centimeters,"
     "metre metres meter meters, km kilometre kilometres kilometer kilometers, mile miles, inch inches, ft foot feet,"
     "mg, g gram grams, kg kilo kilos kilogram kilograms, lb lbs, ml, litre l litres liter liters,"
-    "deg ° degree degrees, °c, °f"
+    "deg ° degree degrees, °c celsius, °f fahrenheit"
 )
 # A letter that people use for several units means any of them.
 OTHER_READINGS = {
@@ -36,8 +37,13 @@ OTHER_READINGS = {
     "pound": ("lb",),
     "pounds": ("lb",),
 }
+UNITS |= {"per cent": "%", "degrees celsius": "°c", "degrees fahrenheit": "°f"}
+# Only letter case tells bits from bytes.
+CASED_UNITS = {"Kb": "kbit", "Mb": "mbit", "Gb": "gbit", "KBps": "kb", "MBps": "mb", "GBps": "gb"}
 BROADER = {"°c": "deg", "°f": "deg"}
 PERIODS = {spelling: unit for spelling, unit in UNITS.items() if unit in {"s", "min", "h", "d", "wk", "mo", "yr"}}
+DIMENSIONS = _by_spelling("s ns µs ms min h d wk mo yr, byte kb mb gb tb kib mib gib tib, bps kbps mbps gbps")
+PERIOD_ADVERBS = _by_spelling("h hourly, d daily, wk weekly, mo monthly, yr yearly annually")
 MULTIPLIERS = {
     spelling: Decimal(value)
     for spelling, value in _by_spelling(
@@ -58,5 +64,6 @@ _ORDINALS = (
 NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())}
 NUMBER_WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 # These vouch for a number in a source, but are ordinary words in a fact.
-IMPLIED_NUMBERS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
-IMPLIED_NUMBERS |= {"zero": 0, "one": 1, "once": 1, "single": 1, "twice": 2, "both": 2, "pair": 2, "dozen": 12}
+ORDINALS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
+IMPLIED_NUMBERS = {"zero": 0, "one": 1, "once": 1, "single": 1, "twice": 2, "both": 2, "pair": 2, "couple": 2}
+IDIOMS = {"half an hour": "30 min", "noon": "time:12:00", "midday": "time:12:00", "midnight": "time:0:00"}

@@ -287,3 +287,20 @@ def test_fifty_kills_lose_nothing_and_double_nothing(cli, ollama, note, tmp_path
     assert rows(killed, CONTENTS) == rows(calm, CONTENTS)
     assert rows(killed, "SELECT count(*) FROM lines") == [(210,)]
     assert rows(killed, "SELECT count(*) > 30 FROM runs WHERE status = 'killed'") == [(1,)]
+
+
+def test_a_writer_that_finds_nothing_anywhere_consumes_no_episode(cli, ollama, notes):
+    ollama.fault = lambda http, stage, request: stage.startswith("writer") and http.reply(finished('{"facts": []}'))
+    assert {episode["status"] for episode in cli.json(status=1)["episodes"]} == {"failed"}
+    ollama.fault = None
+    cli()
+    assert cli.texts("facts") == FACTS
+
+
+def test_episodes_that_the_server_refuses_stop_no_other(cli, ollama, notes, note):
+    note("The office is in Ghent.", days_ago=5)
+    ollama.fault = lambda http, stage, request: (
+        stage == "writer" and "Ghent" not in request["prompt"] and http.reply({}, 400)
+    )
+    cli(status=1)
+    assert cli.texts("facts") == ["The office is in Ghent."]

@@ -37,6 +37,13 @@ EQUIVALENT = [
     ("tagged V3.0.1", "The tag is 3.0.1."),
     ("on node 20 now", "It runs on Node-20 now."),
     ("Sales rose in the third quarter", "Sales rose in Q3."),
+    ("tool: go1.21.4 linux", "Go is at 1.21.4."),
+    ("Build takes 2h15m", "The build takes 2 hours 15 minutes."),
+    ("Retainer is £2-4k", "The retainer is £2k to £4k."),
+    ("Closed 3-5 June", "It is closed from June 3 to June 5."),
+    ("Key is in APP\\_SECRET", "The key is in APP_SECRET."),
+    ("Fixed in 0a1b2c3d4e5f6a7b", "The fix is in 0a1b2c3."),
+    ("tool: host=192.0.2.4 port=6432", "It listens on 192.0.2.4:6432."),
     ("guest wifi is off", "The guest Wi-Fi is off."),
     ("user: how many replicas?\nassistant: 4", "There are 4 replicas."),
 ]
@@ -45,6 +52,11 @@ WRONG = [
     ("Gateway is 2001:db8::71", "The gateway is 2001:db8::7.", "2001:db8::7"),
     ("Pinned to 2.7.1-rc2", "It is pinned to 2.7.1.", "2.7.1"),
     ("Plan costs $30 a year", "The plan costs $30 a month.", "$30 a month"),
+    ("Quota is 50 calls per hour", "The quota is 50 calls per day.", "50 calls per day"),
+    ("Seat is $9 monthly", "A seat is $9 annually.", "$9 annually"),
+    ("Uplink is 40 Mb", "The uplink is 40 MB.", "40 MB"),
+    ("App on 192.0.2.4:80, cache on 192.0.2.5:6379", "The cache is on 192.0.2.5:80.", "192.0.2.5:80"),
+    ("Edit app.local.toml", "Edit local.toml.", "local.toml"),
     ("Index has 12k rows", "The index has 12 rows.", "12"),
     ("Limit is 256Mi", "The limit is 256Gi.", "256Gi"),
     ("Served from cdn.example.org", "It is served from example.org.", "example.org"),
@@ -61,6 +73,11 @@ INVENTED = [
     ("# 2025-06-11\nSigned the lease", "The lease expires on 2025-06-11.", "2025-06-11"),
     ("Added a helper for dates", "The helper is `parse`.", "parse"),
     ("Put a broker in front", "Kafka sits in front.", "Kafka"),
+    ("An agency runs the ads", "Emily runs the ads.", "Emily"),
+    ("A hosted service gets the errors", "Sentry gets the errors.", "Sentry"),
+    ("Audit is in June", "The audit is in May.", "May"),
+    ("Replaced the fan last month", "The fan was replaced on 2025-06-11.", "2025-06-11"),
+    ("The primary is db-2", "The primary has 2 disks.", "2"),
     ("Ticket closed by Ana Reyes", "The ticket was closed by Ana Ruiz.", "Ruiz"),
 ]
 
@@ -83,7 +100,7 @@ def test_a_token_with_no_rival_is_invented(source, claim, token):
     assert gate(source, claim).label == "invented"
 
 
-@pytest.mark.parametrize("word", ["Uploads", "Webhooks", "Caching", "Invoices", "Email"])
+@pytest.mark.parametrize("word", ["Uploads", "Webhooks", "Caching", "Invoices", "Email", "Timeout", "Frontend"])
 def test_an_ordinary_first_word_is_no_name(word):
     assert gate("it all works again", f"{word} stopped failing.").verdict == "keep"
 

@@ -123,7 +123,16 @@ def test_junk_has_its_own_reason(claim):
 
 
 @pytest.mark.parametrize(
-    "claim", ["The tests pass only with TZ set.", "An alert fires when the score falls below 0.4."]
+    "claim",
+    [
+        "The tests pass only with TZ set.",
+        "An alert fires when the score falls below 0.4.",
+        "The worker count is 8.",
+        "The plan has 10 seats and 5 projects.",
+        "The lock file is committed to the repository.",
+        "The build passes secrets through the environment.",
+        "The backup takes approx. 20 minutes.",
+    ],
 )
 def test_a_rule_lasts_though_it_sounds_like_junk(claim):
     assert checked(claim, claim).verdict == "keep"

@@ -9,6 +9,11 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "forgotten",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name="pk_forgotten"),
+    )
+    op.create_table(
         "projects",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -92,6 +97,7 @@ def upgrade() -> None:
         sa.Column("text_key", sa.Text(), nullable=False),
         sa.Column("first_written_as", sa.Text(), nullable=True),
         sa.Column("said_at", sa.DateTime(), nullable=False),
+        sa.Column("known_from", sa.DateTime(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("verdict", sa.Text(), nullable=False),
         sa.Column("check", sa.Text(), nullable=True),
@@ -100,15 +106,27 @@ def upgrade() -> None:
         sa.Column("attribution", sa.Text(), nullable=True),
         sa.Column("status", sa.Text(), nullable=True),
         sa.Column("repeats_id", sa.Integer(), nullable=True),
+        sa.Column("superseded_by_id", sa.Integer(), nullable=True),
+        sa.Column("replaces_id", sa.Integer(), nullable=True),
+        sa.Column("edit_of_id", sa.Integer(), nullable=True),
+        sa.Column("is_settled", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["edit_of_id"], ["claims.id"], name="fk_claims_edit_of_id"),
         sa.ForeignKeyConstraint(["episode_id"], ["episodes.id"], name="fk_claims_episode_id"),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_claims_project_id"),
         sa.ForeignKeyConstraint(["repeats_id"], ["claims.id"], name="fk_claims_repeats_id"),
+        sa.ForeignKeyConstraint(["replaces_id"], ["claims.id"], name="fk_claims_replaces_id"),
+        sa.ForeignKeyConstraint(["superseded_by_id"], ["claims.id"], name="fk_claims_superseded_by_id"),
         sa.PrimaryKeyConstraint("id", name="pk_claims"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_claims_edit_of_id", "claims", ["edit_of_id"])
     op.create_index("ix_claims_episode_id", "claims", ["episode_id"])
-    op.create_index("ix_claims_project_id_text_key", "claims", ["project_id", "text_key"])
+    op.create_index("ix_claims_is_settled", "claims", ["is_settled"])
+    op.create_index("ix_claims_project_id", "claims", ["project_id"])
     op.create_index("ix_claims_repeats_id", "claims", ["repeats_id"])
+    op.create_index("ix_claims_replaces_id", "claims", ["replaces_id"])
+    op.create_index("ix_claims_superseded_by_id", "claims", ["superseded_by_id"])
+    op.create_index("ix_claims_text_key", "claims", ["text_key"])
     op.create_index("ix_claims_verdict", "claims", ["verdict"])
     op.create_table(
         "lines",
@@ -173,3 +191,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_findings"),
     )
     op.create_index("ix_findings_claim_id", "findings", ["claim_id"])
+    op.create_table(
+        "terms",
+        sa.Column("term", sa.Text(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("claim_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["claim_id"], ["claims.id"], name="fk_terms_claim_id"),
+        sa.PrimaryKeyConstraint("term", "project_id", "claim_id", name="pk_terms"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("ix_terms_claim_id", "terms", ["claim_id"])

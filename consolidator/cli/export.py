@@ -1,0 +1,54 @@
+"""`consolidate export`."""
+
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from consolidator import exporting, views
+from consolidator.catalogue import Catalogue
+from consolidator.cli import options, output
+from consolidator.cli.arguments import existing_store
+from consolidator.cli.output import say, short
+from consolidator.config import Export, load_settings
+from consolidator.errors import UsageError
+from consolidator.evaluation.decided import decided_cases
+from consolidator.projects import project_named
+
+
+@click.command("export")
+@options.project
+@click.option("--into", type=click.Path(path_type=Path), help="Keep a marked block in this file up to date instead.")
+@click.option(
+    "--max-bytes",
+    type=click.IntRange(500),
+    default=Export.model_fields["max_bytes"].default,
+    help="The block's size limit.",
+)
+@click.option("--decisions", is_flag=True, help="Print your approvals and rejections as cases for `eval` instead.")
+@options.together(options.store, options.as_json)
+def export_command(
+    project: str | None, into: Path | None, max_bytes: int, decisions: bool, store: str | None, as_json: bool
+) -> None:
+    """Print the active facts by project, as Markdown or JSON."""
+    if sum((bool(into), decisions, as_json)) > 1:
+        raise UsageError("Give only one of --into, --decisions and --json.")
+    settings = load_settings(store=store)
+    with existing_store(settings) as opened:
+        catalogue = Catalogue(settings, opened)
+        with opened.reading() as session:
+            project_id = project_named(session, project).id if project else None
+        if into:
+            changed = exporting.update_block(opened, Export(file=into, project=project, max_bytes=max_bytes))
+            say(f"{short(into)} {'was updated' if changed else 'is up to date'}.")
+            return
+        with opened.reading() as session:
+            if decisions:
+                printed = "\n".join(case.model_dump_json() for case in decided_cases(session, catalogue, project_id))
+            else:
+                facts = exporting.facts_for(session, project)
+                by_project = {
+                    name: list(map(views.claim, rows)) for name, rows in groupby(facts, lambda row: row.project.name)
+                }
+                printed = output.as_json(by_project) if as_json else exporting.markdown(facts)
+    click.echo(printed)

@@ -1,0 +1,70 @@
+"""`consolidate forget`."""
+
+import os
+from pathlib import Path
+
+import click
+from sqlalchemy.orm import Session
+
+from consolidator import forgetting
+from consolidator.cli import options
+from consolidator.cli.arguments import existing_store
+from consolidator.cli.output import count, say, short
+from consolidator.config import load_settings
+from consolidator.decisions import claim_with_id
+from consolidator.errors import UsageError
+from consolidator.exporting import update_block
+from consolidator.locking import run_lock
+from consolidator.projects import project_named
+from store import claims, positions
+from store.forgetting import Doomed, of_claim, of_project, of_source
+
+_MOST_LISTED = 20
+
+
+@click.command("forget")
+@click.argument("claim_id", metavar="[ID]", type=options.ID, required=False)
+@click.option("--episode", type=click.Path(path_type=Path), help="Forget all that was read from this file.")
+@click.option("--project", metavar="NAME", help="Forget all of this project.")
+@click.option("--dry-run", is_flag=True, help="Only say what would go.")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@options.store
+def forget_command(
+    claim_id: int | None, episode: Path | None, project: str | None, dry_run: bool, yes: bool, store: str | None
+) -> None:
+    """Delete a fact, an episode or a project for good, from the caches too. Its text is not read again."""
+    if sum(each is not None for each in (claim_id, episode, project)) != 1:
+        raise UsageError("Name one thing to forget: an ID, --episode PATH or --project NAME.")
+    settings = load_settings(store=store)
+    with existing_store(settings) as opened, run_lock(settings):
+        with opened.reading() as session:
+            _say_what_goes(session, _doomed(session, claim_id, episode, project))
+        for path in forgetting.backups(opened):
+            say(f"The backup {short(path)} goes too.")
+        if dry_run or not (yes or click.confirm("Forget this? It cannot be undone.", abort=True)):
+            return
+        with opened.writing() as session:
+            forgetting.forget(session, _doomed(session, claim_id, episode, project))
+        forgetting.clear_copies(opened)
+        for export in settings.exports:
+            update_block(opened, export)
+    say("Forgotten. The logs themselves are untouched.")
+
+
+def _doomed(session: Session, claim_id: int | None, episode: Path | None, project: str | None) -> Doomed:
+    if claim_id:
+        return of_claim(session, claim_with_id(session, claim_id))
+    if episode:
+        if source := positions.find_source(session, os.path.abspath(episode.expanduser())):  # noqa: PTH100
+            return of_source(session, source)
+        raise UsageError(f"Nothing was read from {episode}. `consolidate why ID` shows a fact's file.")
+    return of_project(session, project_named(session, project or ""))
+
+
+def _say_what_goes(session: Session, doomed: Doomed) -> None:
+    going = f"{count(len(doomed.claims), 'candidate')} and {count(len(doomed.lines), 'stored line')}"
+    say((f"This deletes {going}, and all cached model replies.", "bold"))
+    for row in claims.with_ids(session, sorted(doomed.claims)[:_MOST_LISTED]):
+        say((f"{row.id:>5}  ", "cyan"), (f"{row.status or row.verdict}  ", "dim"), row.text)
+    if len(doomed.claims) > _MOST_LISTED:
+        say(f"and {len(doomed.claims) - _MOST_LISTED} more", indent=7)

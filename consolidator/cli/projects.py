@@ -1,0 +1,78 @@
+"""`consolidate projects` and `archive`."""
+
+from typing import Any
+
+import click
+
+from consolidator import projects
+from consolidator.cli import options, output
+from consolidator.cli.arguments import existing_store
+from consolidator.cli.output import count, say
+from consolidator.config import load_settings
+from store import claims
+from store import projects as stored
+from store.tables import now
+
+
+@click.group("projects", invoke_without_command=True)
+@options.together(options.store, options.as_json)
+@click.pass_context
+def projects_command(ctx: click.Context, store: str | None, as_json: bool) -> None:
+    """List the projects. `projects rename OLD NEW` and `projects merge SOURCE TARGET` change them."""
+    ctx.default_map = {name: {"store": store} for name in ("rename", "merge")}
+    if ctx.invoked_subcommand:
+        return
+    with existing_store(load_settings(store=store)) as opened, opened.reading() as session:
+        facts = claims.count_facts(session, claims.Filter())
+        listed: list[dict[str, Any]] = [
+            {
+                "id": project.id,
+                "name": project.name,
+                "facts": facts.get(project.name, 0),
+                "archived": project.archived_at is not None,
+                "known_as": [
+                    key.partition(":")[2]
+                    for key in stored.keys_of(session, project)
+                    if key != stored.name_key(project.name)
+                ],
+            }
+            for project in stored.every(session)
+        ]
+    if as_json:
+        output.print_json(listed)
+    for each in () if as_json else listed:
+        standing = "archived" if each["archived"] else count(each["facts"], "fact")
+        say((each["name"], "bold"), f"  {standing}  ", (", ".join(each["known_as"]), "dim"))
+
+
+@projects_command.command("rename")
+@click.argument("old")
+@click.argument("new")
+@options.store
+def rename_command(old: str, new: str, store: str | None) -> None:
+    """Rename a project. Logs that use the old name still count for it."""
+    with existing_store(load_settings(store=store)) as opened, opened.writing() as session:
+        projects.rename(session, old, new)
+    say(f"Renamed {old} to {new}.")
+
+
+@projects_command.command("merge")
+@click.argument("source")
+@click.argument("target")
+@options.store
+def merge_command(source: str, target: str, store: str | None) -> None:
+    """Move all of SOURCE into TARGET, now and from now on."""
+    with existing_store(load_settings(store=store)) as opened, opened.writing() as session:
+        projects.merge(session, source, target)
+    say(f"Merged {source} into {target}. The next run joins the facts that they share.")
+
+
+@click.command("archive")
+@click.argument("name")
+@click.option("--undo", is_flag=True, help="Bring the project back.")
+@options.store
+def archive_command(name: str, undo: bool, store: str | None) -> None:
+    """Retire a project: its facts leave listings and exports, and its logs are not read. Nothing is deleted."""
+    with existing_store(load_settings(store=store)) as opened, opened.writing() as session:
+        projects.project_named(session, name).archived_at = None if undo else now()
+    say(f"{name} is back." if undo else f"Archived {name}. `facts --as-of DATE` still shows what was known.")

@@ -1,0 +1,61 @@
+"""`forget`: takes text out of the store, its backups, the caches and the exports."""
+
+from itertools import groupby
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from consolidator.models.cache import Cache
+from consolidator.models.pool import REPLIES
+from consolidator.reconcile import timeline
+from store import forgetting
+from store.database import Store
+from store.forgetting import Doomed
+from store.tables import Claim
+
+
+def forget(session: Session, doomed: Doomed) -> None:
+    _promote_repeats(session, doomed)
+    # A value that was replaced stays out of date, unless what replaced that one lives on.
+    for earlier in forgetting.pointing_at(session, Claim.superseded_by_id, doomed.claims):
+        while earlier.superseded_by_id in doomed.claims:
+            earlier.superseded_by_id = session.get_one(Claim, earlier.superseded_by_id).superseded_by_id
+    for proposal in forgetting.pointing_at(session, Claim.replaces_id, doomed.claims):
+        proposal.findings = [each for each in proposal.findings if each.label != "proposal"]
+        if proposal.label in {"proposal", "lapsed", "like-rejected"}:
+            proposal.reason = "it was held back because of something that has been forgotten"
+    forgetting.erase(session, doomed)
+
+
+def _promote_repeats(session: Session, doomed: Doomed) -> None:
+    """A fact that other logs say too lives on, in their words."""
+    staying = forgetting.pointing_at(session, Claim.repeats_id, doomed.claims)
+    for fact_id, group in groupby(sorted(staying, key=lambda row: row.repeats_id or 0), lambda row: row.repeats_id):
+        fact = session.get_one(Claim, fact_id)
+        heir, *others = sorted(group, key=lambda row: (row.verdict != "keep", row.said_at))
+        for each in others:
+            each.repeats_id = heir.id
+        heir.repeats_id = None
+        if fact.verdict == "drop":  # a rejection outlives the log that it was made on
+            heir.verdict, heir.check, heir.label, heir.reason = fact.verdict, fact.check, fact.label, "rejected before"
+        elif heir.verdict == "keep":
+            heir.status, heir.superseded_by_id = fact.status, fact.superseded_by_id
+            for earlier in forgetting.pointing_at(session, Claim.superseded_by_id, [fact.id]):
+                earlier.superseded_by_id = heir.id
+        timeline.index(session, heir)
+
+
+def backups(store: Store) -> list[Path]:
+    return (
+        [path for path in store.path.parent.iterdir() if path.name.startswith(f"{store.path.name}.format-")]
+        if store.path
+        else []
+    )
+
+
+def clear_copies(store: Store) -> None:
+    """Replies are cached under digests, so all must go."""
+    Cache(REPLIES).clear()
+    for path in backups(store):
+        path.unlink()
+    store.vacuum()

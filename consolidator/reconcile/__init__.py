@@ -1,0 +1,1 @@
+"""Fits new facts to those in the store: repeats, changed values, and conflicts for a person."""

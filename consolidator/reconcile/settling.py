@@ -1,0 +1,125 @@
+"""Settles each new candidate: a repeat, a new fact, a changed value, or a proposal for a person.
+
+It is a step of its own after an episode's commit, since it may ask a model. A candidate is no fact until then.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from sqlalchemy.orm import Session
+
+from consolidator.checks.base import Verdict, excerpt
+from consolidator.reconcile import timeline
+from consolidator.reconcile.relation import Ask, Relation, relate, resembles
+from consolidator.text_keys import index_terms
+from store import claims, search
+from store.database import Store
+from store.tables import Claim, Finding
+
+NAME = "reconcile"
+NEIGHBOURS = 12
+MOST_ASKED = 3  # of the neighbours, nearest first; code alone looks at the rest
+Relations = dict[int, Relation | Literal["resembles"]]
+
+
+def settle_all(store: Store, ask: Ask) -> None:
+    with store.reading() as session:
+        ids = claims.ids_where(session, is_settled=False)
+    for claim_id in ids:
+        with store.reading() as session:
+            row = session.get(Claim, claim_id)
+            others = neighbours(session, row) if row else []
+        if row:
+            found = relations(row, others, ask)
+            with store.writing() as session:
+                if (row := session.get(Claim, claim_id)) and not row.is_settled:
+                    settle(session, row, found)
+
+
+def neighbours(session: Session, row: Claim) -> list[Claim]:
+    """Loads all that `relations` reads, so that it can work outside the transaction."""
+    twins = [each for each in claims.with_any_text(session, [row.text_key]) if each.project_id == row.project_id]
+    found = dict.fromkeys([*twins, *search.neighbours(session, row, index_terms(row.text), NEIGHBOURS)])
+    near = [each for each in found if each is not row and each.is_settled and each.repeats_id is None]
+    return claims.with_ids(session, [each.id for each in (row, *near)])[1:]
+
+
+def relations(row: Claim, others: Sequence[Claim], ask: Ask) -> Relations:
+    found: Relations = {}
+    for rank, other in enumerate(others):
+        older, newer = sorted((other, row), key=timeline.moment)
+        is_twin = other.text_key == row.text_key
+        worth_asking = rank < MOST_ASKED and (_is_rejected(other) or (other.status and row.verdict == "keep"))
+        asking = ask if worth_asking else lambda _: None
+        found[other.id] = "same" if is_twin else relate(older.text, newer.text, asking, [row.project.name])
+        if found[other.id] == "unclear" and not worth_asking:
+            found[other.id] = "unrelated"
+        if _is_rejected(other) and found[other.id] != "same" and resembles(other.text, row.text):
+            found[other.id] = "resembles"
+    return found
+
+
+def settle(session: Session, row: Claim, found: Relations) -> None:
+    row.is_settled = True
+    others = {other: relation for other_id, relation in found.items() if (other := session.get(Claim, other_id))}
+    rejected = {other: relation for other, relation in others.items() if _is_rejected(other)}
+    facts = {other: relation for other, relation in others.items() if other.status in {"active", "superseded"}}
+    by_person = row.check == timeline.PERSON
+    rivals = [fact for fact in _with("changed", facts) if not _shares_evidence(row, fact)]
+    same = [fact for fact in _with("same", facts) if not any(timeline.comes_between(r, row, fact) for r in rivals)]
+    waiting = [other for other in _with("same", others) if other.verdict == "review"]
+    if not by_person and not any(map(timeline.is_approved, same)) and (refused := _with("same", rejected)):
+        _rule(row, "drop", "rejected", f"a person rejected this before, as {refused[0].id}")
+        row.status = row.status and "retracted"
+    elif same or (waiting and row.verdict == "review"):
+        timeline.repeat(session, row, (same or waiting)[0])
+    elif row.verdict == "keep" and not by_person and (alike := _with("resembles", rejected)):
+        _rule(row, "review", "like-rejected", f"it resembles {_named(alike[0])}, which a person rejected")
+        row.status, row.replaces_id = None, alike[0].id
+    elif row.verdict == "keep":
+        _admit(session, row, rivals, [] if by_person else _with("unclear", facts), waiting)
+    timeline.index(session, row)
+
+
+def _admit(session: Session, row: Claim, rivals: list[Claim], unclear: list[Claim], waiting: list[Claim]) -> None:
+    protected = [fact for fact in timeline.displaced(row, rivals) if timeline.is_approved(fact)]
+    is_history = any(timeline.moment(timeline.sayings(rival)[-1]) > timeline.moment(row) for rival in rivals)
+    # Two logs with one date do not say which came first.
+    undated = [
+        each for each in rivals if each.said_at == row.said_at and each.episode.source_id != row.episode.source_id
+    ]
+    doubts = [fact for fact in unclear + undated if fact.status == "active" and not _shares_evidence(row, fact)]
+    if row.check != timeline.PERSON and (protected or (doubts and not is_history)):
+        target = (protected or doubts)[0]
+        why = "it would replace {}, which a person approved" if protected else "it may conflict with {}"
+        _rule(row, "review", "proposal", why.format(_named(target)))
+        row.status, row.replaces_id = None, target.id
+    else:
+        timeline.insert(session, row, rivals)
+        for each in waiting:
+            timeline.repeat(session, each, row)
+    if row.verdict == "review" and waiting:
+        timeline.repeat(session, row, waiting[0])
+
+
+def _with(relation: str, others: dict[Claim, Relation | Literal["resembles"]]) -> list[Claim]:
+    return [other for other, found in others.items() if found == relation]
+
+
+def _is_rejected(row: Claim) -> bool:
+    return row.verdict == "drop" and row.check == timeline.PERSON
+
+
+def _shares_evidence(one: Claim, other: Claim) -> bool:
+    """Two facts from the same lines are both true of that moment."""
+    lines = [{(each.source, each.quote) for each in row.citations} for row in (one, other)]
+    return lines[0] == lines[1]
+
+
+def _named(row: Claim) -> str:
+    return f'{row.id}, "{excerpt(row.text)}"'
+
+
+def _rule(row: Claim, verdict: Verdict, label: str, reason: str) -> None:
+    row.verdict, row.check, row.label, row.reason = verdict, NAME, label, reason
+    row.findings.append(Finding(check=NAME, verdict=verdict, label=label, reason=reason))

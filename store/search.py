@@ -1,0 +1,38 @@
+"""The index of terms, for a person's search and for finding a fact's neighbours.
+
+It is a plain table, not FTS5, so that it holds whole tokens such as 192.0.2.7 and works on any database.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from store.tables import Claim, Term
+
+POSTINGS_A_TERM = 60
+
+
+def reindex(session: Session, row: Claim, terms: Collection[str]) -> None:
+    session.execute(delete(Term).where(Term.claim_id == row.id))
+    if terms:
+        session.execute(insert(Term), [{"term": t, "project_id": row.project_id, "claim_id": row.id} for t in terms])
+
+
+def neighbours(session: Session, row: Claim, terms: Collection[str], count: int) -> list[Claim]:
+    """Each term gives only its latest postings, so the cost does not grow with the store."""
+    scores: Counter[int] = Counter()
+    for term in sorted(terms):
+        postings = select(Term.claim_id).where(
+            Term.term == term, Term.project_id == row.project_id, Term.claim_id != row.id
+        )
+        ids = session.scalars(postings.order_by(Term.claim_id.desc()).limit(POSTINGS_A_TERM)).all()
+        scores.update(dict.fromkeys(ids, round(1000 / math.sqrt(len(ids) or 1))))
+    return [session.get_one(Claim, claim_id) for claim_id, _ in scores.most_common(count)]
+
+
+def matches(session: Session, wanted: Sequence[Collection[str]]) -> list[set[int]]:
+    """For each thing wanted, the claims that have one of its forms."""
+    return [set(session.scalars(select(Term.claim_id).where(Term.term.in_(forms)))) for forms in wanted]

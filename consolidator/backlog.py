@@ -69,7 +69,7 @@ class Backlog:
                 self._known = positions.sources(session)
                 self._forgotten = positions.forgotten(session)
         self.since = selection.since or (when.EARLIEST if selection.paths else self.floor)
-        self._taken: set[str] = set()
+        self.taken: set[str] = set()  # keys of lines that this run has, and the store does not
         if selection.until and selection.until < self.since:
             raise UsageError(f"--until {selection.until} is before the first day read, {self.since}. Give --since.")
 
@@ -147,7 +147,7 @@ class Backlog:
         lines = [
             line
             for line in readable
-            if self.since <= line.time.date() <= until and line.project in wanted and line.key not in self._taken
+            if self.since <= line.time.date() <= until and line.project in wanted and line.key not in self.taken
         ]
         with self.store.reading() if self.store else nullcontext() as session:
             if session and not self.selection.again:
@@ -159,7 +159,3 @@ class Backlog:
 
     def _is_forgotten(self, line: Line) -> bool:
         return bool(self._forgotten) and (line.key in self._forgotten or text_digest(line.text) in self._forgotten)
-
-    def take(self, lines: Sequence[Line]) -> None:
-        """For when the store will not say so: another file that replays these lines does not get them again."""
-        self._taken.update(line.key for line in lines)

@@ -82,6 +82,9 @@ class Settings(BaseSettings):
     allow_remote: bool = Field(default=False, description="Allow a cloud model, or an Ollama on another machine.")
     context_tokens: int = Field(default=4096, ge=2048, description="The model's context length, for every call.")
     call_seconds: float = Field(default=600, gt=0, le=86_400, description="The time limit of one model call.")
+    parallel: int = Field(
+        default=1, ge=1, le=64, description="Requests in flight at once. Match the server's OLLAMA_NUM_PARALLEL."
+    )
     review_days: int = Field(default=30, ge=1, le=36_500, description="What waits in review for this long lapses.")
     exports: list[Export] = Field(
         default=[],
@@ -147,6 +150,11 @@ class Settings(BaseSettings):
         return self.store or str(paths.data_folder() / "store.db")
 
     @property
+    def no_store_yet(self) -> str:
+        where = self.store_location.rpartition("@")[2].partition("?")[0] if "://" in self.store else self.store_location
+        return f"There is no store at {where} yet. Run `consolidate` first."  # a URL can hold a password
+
+    @property
     def judge_names(self) -> list[str]:
         return list(dict.fromkeys(self.judges)) or [self.model]
 
@@ -171,7 +179,8 @@ def given_settings(**flags: Any) -> list[str]:
 
 
 def _from_flags(flags: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in flags.items() if value not in (None, ())}
+    given = {name: value for name, value in flags.items() if value not in (None, ())}
+    return {name: str(value) if isinstance(value, Path) else value for name, value in given.items()}
 
 
 def _from_environment() -> dict[str, Any]:

@@ -27,7 +27,8 @@ def find_facts(session: Session, query: str, only: claims.Filter) -> list[Claim]
         scores.update(dict.fromkeys(ids & lengths.keys(), round(1000 / math.log(2 + len(ids)))))
     complete = [claim_id for claim_id in scores if all(claim_id in ids for ids in matches)]
     # Digits are exact: 192.0.2.7 must not find 192.0.2.71.
-    if not complete and not query[-1].isdigit() and (holding := claims.facts_holding(session, query, only, limit)):
-        return holding
+    holding = [] if complete or query[-1].isdigit() else claims.facts_holding(session, query, only, only.offset + limit)
+    if holding:
+        return holding[only.offset :]
     ranked = sorted(complete or scores, key=lambda claim_id: (-scores[claim_id], lengths[claim_id], -claim_id))
-    return claims.with_ids(session, ranked[:limit])
+    return claims.with_ids(session, ranked[only.offset :][:limit])

@@ -84,7 +84,7 @@ def _schedule(settings: Settings, in_a_run: bool) -> Answer:
     with peek_at_store(settings.store_location) as store:
         if store:
             with store.reading() as session:
-                last_good = runs.last_good(session)
+                last_good = runs.last_good(session, store.machine)
     return probe_schedule([each for each in (systemd.state(), daemon.state()) if each], last_good, is_running=in_a_run)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 
 import structlog
@@ -14,12 +14,12 @@ from consolidator.decisions import lapse_reviews
 from consolidator.errors import ConsolidateError
 from consolidator.exporting import update_block
 from consolidator.job import Job
-from consolidator.locking import run_lock
+from consolidator.locking import store_lock
 from consolidator.models.pool import Models, require_local
 from consolidator.monitoring import monitored
 from consolidator.outcome import RunOutcome, Watcher
 from store import positions, runs, tables
-from store.database import Store, open_store, peek_at_store
+from store.database import Store, peek_at_store
 from store.errors import StoreError
 
 log = structlog.get_logger()
@@ -33,6 +33,8 @@ def run_job(
     night = when.tonight(settings.zone) if scheduled and not dry_run else None
     with Models(settings, wait_seconds=settings.wait_seconds if scheduled else 0) as models:
         if dry_run:
+            if selection.paths or selection.since or selection.until:
+                selection = replace(selection, again=True, since=selection.since or when.EARLIEST)
             with peek_at_store(settings.store_location) as store:
                 Job(Backlog(settings, selection, store), models, outcome, watcher).run()
             outcome.close(models.usage())
@@ -43,9 +45,14 @@ def run_job(
 
 def _real_run(models: Models, selection: Selection, night: date | None, outcome: RunOutcome, watcher: Watcher) -> None:
     settings = models.settings
-    with monitored(settings, outcome) as started, run_lock(settings), open_store(settings.store_location) as store:
+    with (
+        monitored(settings, outcome) as started,
+        Store(settings.store_location) as store,
+        store_lock(store, for_a_run=True),
+    ):
+        store.bring_up_to_date()
         with store.reading() as session:
-            outcome.skipped = night is not None and runs.is_done(session, night)
+            outcome.skipped = night is not None and runs.is_done(session, store.machine, night)
         if outcome.skipped:
             return
         backlog = Backlog(settings, selection, store)
@@ -61,8 +68,7 @@ def _real_run(models: Models, selection: Selection, night: date | None, outcome:
 def _recorded(store: Store, floor: date, night: date | None, outcome: RunOutcome, models: Models) -> Iterator[None]:
     with store.writing() as session:
         positions.set_floor_once(session, floor)
-        runs.close_abandoned(session)
-        run_id = outcome.id = runs.start(session, night)
+        run_id = outcome.id = runs.start(session, store, night)
     try:
         yield
     except StoreError:

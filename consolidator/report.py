@@ -19,18 +19,18 @@ _UNFINISHED = {
 }
 
 
-def night_report(session: Session, run_id: int | None = None) -> dict[str, Any] | None:
-    found = runs.latest(session, COMPARED_NIGHTS + 1, run_id)
-    if not found or run_id not in {None, found[0].id}:
+def night_report(session: Session, machine: str | None, run_id: int | None = None) -> dict[str, Any] | None:
+    run = session.get(Run, run_id) if run_id else runs.last(session, machine)
+    if run is None:
         return None
-    run, *earlier = found
+    earlier = runs.before(session, run, COMPARED_NIGHTS)
     episodes = runs.episodes(session, run.id)
     warnings = [*_unusual(run, [each for each in earlier if each.finished_at]), *run.summary.get("warnings", [])]
     if run_id is None and now() - run.started_at > RECENT:
         warnings.insert(0, f"Nothing has run for {(now() - run.started_at).days} days. Run `consolidate health`.")
     times = {"started_at": run.started_at.isoformat(), "seconds": run.summary.get("seconds")}
     return {
-        "run": {"id": run.id, "status": run.status} | times,
+        "run": {"id": run.id, "status": run.status, "machine": run.machine} | times,
         "episodes": [{"source": each.source.path, "status": each.status, "error": each.error} for each in episodes],
         "characters": run.summary.get("characters", 0),
         "left": run.summary.get("left", 0),

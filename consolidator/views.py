@@ -1,11 +1,14 @@
 """The JSON shapes of claims. Keys are only ever added."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 from sqlalchemy.orm import Session
 
 from consolidator.checks.attribution import WEAKEST_FIRST
 from consolidator.checks.ladder import Candidate
+from consolidator.outcome import EpisodeOutcome
 from consolidator.reconcile.timeline import sayings
 from store import claims, tables
 
@@ -23,6 +26,12 @@ def candidate(checked: Candidate, source: str) -> dict[str, Any]:
         "first_written_as": checked.first_written_as,
         "citations": [{"source": source, "line": line.n, "role": line.role, "quote": line.text} for line in cited],
     }
+
+
+def candidates(episode: EpisodeOutcome, ids: Sequence[int]) -> list[dict[str, Any]]:
+    """`ids` is empty in a dry run."""
+    source = str(episode.path)
+    return [{"id": row_id} | candidate(each, source) for each, row_id in zip_longest(episode.candidates, ids)]
 
 
 def attribution(row: tables.Claim) -> str | None:

@@ -74,6 +74,11 @@ def waiting(session: Session, only: Filter) -> list[Claim]:
     return _page(session, query.order_by(Run.id.desc(), Claim.id), only)
 
 
+def kept(session: Session, only: Filter) -> list[Claim]:
+    query = _filtered(select(Claim), only, Run.started_at).where(Claim.verdict == "keep", Claim.repeats_id.is_(None))
+    return _page(session, query.order_by(Claim.id), only)
+
+
 def count_waiting(session: Session) -> int:
     return session.scalar(select(func.count()).select_from(Claim).join(Claim.project).where(*_WAITS)) or 0
 
@@ -113,6 +118,11 @@ def lines_from_window(session: Session, claim: Claim, most: int) -> list[Line]:
     """Those of its window, then later ones of its episode and project."""
     later = select(Line).where(Line.episode_id == claim.episode_id, Line.project_id == claim.project_id)
     return list(session.scalars(later.where(Line.window >= claim.window).order_by(Line.id).limit(most)))
+
+
+def line_of_window_holding(session: Session, claim: Claim, text: str) -> Line | None:
+    window = select(Line).where(Line.episode_id == claim.episode_id, Line.window == claim.window)
+    return session.scalar(window.where(Line.text.contains(text, autoescape=True)).order_by(Line.id).limit(1))
 
 
 def _facts(query: Select[*tuple[Any, ...]], only: Filter) -> Select[*tuple[Any, ...]]:

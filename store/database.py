@@ -1,5 +1,6 @@
 """Opens a store, and hands out its transactions."""
 
+import socket
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
@@ -11,10 +12,11 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
-from store import schema
+from store import locks, schema
 from store.errors import StoreError, explain
 
 BUSY_SECONDS = 10
+_POSTGRES = {"connect_timeout": BUSY_SECONDS, "keepalives_idle": 60, "client_encoding": "utf8"}
 
 
 class Store(ExitStack):
@@ -24,12 +26,17 @@ class Store(ExitStack):
         super().__init__()
         self.url = _url(location)
         self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
-        self.name = str(self.path) if self.path else self.url.render_as_string()
+        self.name = str(self.path) if self.path else _without_secrets(self.url)
         self.engine = _engine(self.url)
         self.callback(self.engine.dispose)
+        self.is_shared = self.path is None
+        self.machine = f"{socket.gethostname()}:{Path.home()}" if self.is_shared else None
+        self.locks = self.enter_context(locks.AdvisoryLocks(self.engine) if self.is_shared else locks.Locks())
 
     def reading(self) -> AbstractContextManager[Session]:
-        return self._session(self.engine)
+        """One snapshot, whatever is written meanwhile."""
+        snapshot = {"isolation_level": "REPEATABLE READ"} if self.is_shared else {}
+        return self._session(self.engine.execution_options(**snapshot))
 
     def writing(self) -> AbstractContextManager[Session]:
         """One transaction. Never hold it across a model call."""
@@ -52,8 +59,13 @@ class Store(ExitStack):
             return self.path is None or self.path.exists()
 
     def is_current(self) -> bool:
-        with self.explained(), self.engine.connect() as connection:
-            return schema.is_current(connection, self.name)
+        with self.reading() as session:
+            return schema.is_current(session.connection(), self.name)
+
+    def bring_up_to_date(self) -> None:
+        self.create_file()
+        if not self.is_current():
+            self.migrate()
 
     def create_file(self) -> None:
         if self.path and not self.exists():
@@ -61,14 +73,11 @@ class Store(ExitStack):
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)  # SQLite gives its journal the same mode
 
-    def lock_file(self, elsewhere: Path) -> Path:
-        return self.path.resolve().with_name(f"{self.path.name}.lock") if self.path else elsewhere / "run.lock"
-
     def vacuum(self) -> None:
-        """Rewrites the file, so that no deleted text is left in it."""
-        with self.explained(), self.engine.connect().execution_options(outside_a_transaction=True) as connection:
-            if self.path:
-                connection.exec_driver_sql("VACUUM")
+        """Rewrites the database's files, so that no deleted text is left in them."""
+        outside = {"isolation_level": "AUTOCOMMIT"} if self.is_shared else {"outside_a_transaction": True}
+        with self.explained(), self.engine.execution_options(**outside).connect() as connection:
+            connection.exec_driver_sql("VACUUM FULL" if self.is_shared else "VACUUM")
 
     def copy_to(self, target: Path) -> None:
         with self._file_errors():
@@ -100,9 +109,7 @@ class Store(ExitStack):
 def open_store(location: str) -> Iterator[Store]:
     """Creates the store or brings it up to date, with a backup first."""
     with Store(location) as store:
-        store.create_file()
-        if not store.is_current():
-            store.migrate()
+        store.bring_up_to_date()
         yield store
 
 
@@ -132,21 +139,33 @@ def _url(location: str) -> URL:
         raise StoreError("The `store` setting is neither a path nor a database URL. Correct it.") from None
     if url.get_backend_name() == "sqlite":
         return url.set(database=str(Path(url.database or "").expanduser().absolute()))
-    return url.set(drivername="postgresql+psycopg") if url.drivername in {"postgres", "postgresql"} else url
+    if url.get_backend_name() not in {"postgres", "postgresql"}:
+        raise StoreError(f"The store {_without_secrets(url)} is neither SQLite nor PostgreSQL. Correct `store`.")
+    return url.set(drivername="postgresql+psycopg")
+
+
+def _without_secrets(url: URL) -> str:
+    return url.set(drivername=url.get_backend_name()).difference_update_query(["password"]).render_as_string()
 
 
 def _engine(url: URL) -> Engine:
     is_sqlite = url.get_backend_name() == "sqlite"
     # With isolation_level None the driver leaves BEGIN to us; it would send none before a read or DDL.
-    arguments: dict[str, Any] = {"timeout": BUSY_SECONDS, "isolation_level": None} if is_sqlite else {}
+    arguments: dict[str, Any] = {"timeout": BUSY_SECONDS, "isolation_level": None} if is_sqlite else _POSTGRES
     try:
         # Bound values are the user's text, and must stay out of error messages.
         engine = create_engine(url, hide_parameters=True, connect_args=arguments, pool_pre_ping=not is_sqlite)
     except (ArgumentError, ImportError) as error:
-        raise StoreError(f"The store {url.render_as_string()} has no driver ({error}). Install one.") from None
-    if is_sqlite:
-        event.listen(engine, "begin", _begin_sqlite)
+        remedy = "In the checkout, run `scripts/setup postgres`, or install `.[postgres]`."
+        raise StoreError(f"The store {_without_secrets(url)} has no driver ({error}). {remedy}") from None
+    event.listen(engine, "begin", _begin_sqlite if is_sqlite else _begin_postgres)
     return engine
+
+
+def _begin_postgres(connection: Connection) -> None:
+    if connection.get_execution_options().get("writes"):
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{BUSY_SECONDS * 6}s'")
+        locks.queue_for_writing(connection)
 
 
 def _begin_sqlite(connection: Connection) -> None:

@@ -2,6 +2,8 @@
 
 _REMEDIES = {
     "locked": "Another program holds it; close that program and try again.",
+    "lock timeout": "Another program holds it; close that program and try again.",
+    "connection": "Check that the server runs, and the `store` setting.",
     "full": "Free some disk space; nothing was lost.",
     "disk i/o": "Check the disk and its free space; nothing was lost.",
     "readonly": "Make the file and its folder writable.",

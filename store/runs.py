@@ -4,24 +4,25 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from store.database import Store
 from store.tables import Episode, ProbeResult, Run, now
 
 # A night whose work was done is good, even if a probe of something else failed.
 GOOD = ("ok", "probe-failed")
 
 
-def start(session: Session, night: date | None) -> int:
-    session.add(run := Run(night=night))
+def start(session: Session, store: Store, night: date | None) -> int:
+    """A run holds a lock of its own, so an open run whose lock is free was killed."""
+    for other in session.scalars(select(Run).where(Run.status == "running")):
+        if store.locks.take(f"run {other.id}"):
+            other.status = "killed"
+    session.add(run := Run(night=night, machine=store.machine))
     session.flush()
+    store.locks.take(f"run {run.id}")
     return run.id
-
-
-def close_abandoned(session: Session) -> None:
-    """For the holder of the lock: a run that is still open was killed."""
-    session.execute(update(Run).where(Run.status == "running").values(status="killed"))
 
 
 def finish(session: Session, run_id: int, status: str, summary: dict[str, Any]) -> None:
@@ -29,18 +30,26 @@ def finish(session: Session, run_id: int, status: str, summary: dict[str, Any]) 
     run.finished_at, run.status, run.summary = now(), status, summary
 
 
-def is_done(session: Session, night: date) -> bool:
-    return session.scalar(select(Run.id).where(Run.night == night, Run.status.in_(GOOD)).limit(1)) is not None
+def is_done(session: Session, machine: str | None, night: date) -> bool:
+    return bool(latest(session, 1, Run.machine == machine, Run.night == night, Run.status.in_(GOOD)))
 
 
-def last_good(session: Session) -> datetime | None:
-    return session.scalar(select(Run.finished_at).where(Run.status.in_(GOOD)).order_by(Run.id.desc()).limit(1))
+def last_good(session: Session, machine: str | None) -> datetime | None:
+    return next((run.finished_at for run in latest(session, 1, Run.machine == machine, Run.status.in_(GOOD))), None)
 
 
-def latest(session: Session, count: int, up_to: int | None = None) -> Sequence[Run]:
+def last(session: Session, machine: str | None) -> Run | None:
+    """This machine's, or anyone's if this machine only reads."""
+    return next(iter(latest(session, 1, Run.machine == machine) or latest(session, 1)), None)
+
+
+def before(session: Session, run: Run, count: int) -> Sequence[Run]:
+    return latest(session, count, Run.machine == run.machine, Run.id < run.id)
+
+
+def latest(session: Session, count: int, *conditions: ColumnElement[bool]) -> Sequence[Run]:
     """Newest first."""
-    query = select(Run).order_by(Run.id.desc()).limit(count)
-    return session.scalars(query if up_to is None else query.where(Run.id <= up_to)).all()
+    return session.scalars(select(Run).where(*conditions).order_by(Run.id.desc()).limit(count)).all()
 
 
 def probes(session: Session, run_id: int) -> Sequence[ProbeResult]:

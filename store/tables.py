@@ -68,6 +68,7 @@ class Run(Table):
     finished_at: Mapped[datetime | None]
     status: Mapped[str] = mapped_column(default="running")  # then ok, probe-failed, failed, interrupted or killed
     night: Mapped[date | None]  # set by a scheduled run
+    machine: Mapped[str | None]  # set where several share the store
     summary: Mapped[dict[str, Any]] = mapped_column(default=dict)
 
 

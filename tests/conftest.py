@@ -9,7 +9,7 @@ from consolidator.runtime import server
 from tests.command_line import CommandLine
 from tests.scripted_ollama import MODEL, ScriptedOllama
 
-pytest_plugins = ["tests.real_ollama"]
+pytest_plugins = ["tests.postgres", "tests.real_ollama"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -9,19 +9,19 @@ import pytest
 from rich.console import Console
 
 from consolidator.runtime.server import embedded_server
+from tests.requirements import EVERYTHING
 
 MODELS = ("smollm2:135m", "smollm3:3b")
 
 # Read on import, before any test is given a scratch home, so that the models are downloaded only once.
 CACHE = platformdirs.user_cache_path("consolidate-tests")
-ENABLED = os.environ.get("CONSOLIDATE_TEST_REAL") == "1"
 HOST = os.environ.get("CONSOLIDATE_TEST_OLLAMA")
 
 
 @pytest.fixture(scope="session")
 def real_ollama() -> Iterator[str]:
     """Yields the URL of an Ollama that has `MODELS`."""
-    if not ENABLED:
+    if not EVERYTHING:
         pytest.skip("needs a real Ollama and downloads 6.5 GB once: set CONSOLIDATE_TEST_REAL=1")
     # Slow to import, and most runs stop above.
     from consolidator.runtime.install import install_ollama

@@ -20,11 +20,13 @@ COMMANDS = {
     "drops": ("listings", "Show the drop log, inventions first."),
     "review": ("listings", "Show what waits for a person."),
     "why": ("why", "Tell the whole story of one fact or candidate."),
+    "serve": ("serve", "Serve the audit page to this machine."),
     "approve": ("decide", "Make a candidate a fact, whatever the checks said."),
     "reject": ("decide", "Drop a candidate, or retract a fact."),
     "edit": ("decide", "Rewrite a fact or candidate in your own words."),
     "undo": ("decide", "Take back a decision."),
     "export": ("export", "Write the facts as Markdown or JSON, or into AGENTS.md."),
+    "mcp": ("mcp", "Serve the facts to an agent, read-only."),
     "projects": ("projects", "List, rename and merge projects."),
     "archive": ("projects", "Retire a project."),
     "forget": ("forget", "Really delete a fact, an episode or a project."),
@@ -33,10 +35,12 @@ COMMANDS = {
     "check": ("check", "Check any text against episodes."),
     "recheck": ("recheck", "Run today's checks over the stored facts."),
     "health": ("health", "Really run each thing that the job depends on."),
+    "copy": ("copy", "Copy the store into PostgreSQL."),
     "init": ("setup", "Write a config, find logs and get the model."),
     "demo": ("setup", "Run the real job on sample episodes."),
     "install": ("schedule", "Install the nightly systemd timer, or undo that."),
     "daemon": ("schedule", "Run the job every night, without systemd."),
+    "completion": ("completion", "Print a shell's completion script."),
 }
 
 

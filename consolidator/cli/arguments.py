@@ -34,5 +34,5 @@ def existing_store(settings: Settings) -> AbstractContextManager[Store]:
     """For a command that changes the store, but has no business creating one."""
     with Store(settings.store_location) as store:
         if not store.exists():
-            raise UsageError(f"There is no store at {store.name} yet. Run `consolidate` first.")
+            raise UsageError(settings.no_store_yet)
     return open_store(settings.store_location)

@@ -9,9 +9,10 @@ import click
 from consolidator.backlog import Backlog
 from consolidator.cli import options, output
 from consolidator.cli.arguments import selection_from
-from consolidator.cli.output import count, say, short
+from consolidator.cli.output import say
 from consolidator.config import load_settings
 from consolidator.models.cache import fingerprint
+from consolidator.phrases import count, short
 from episodes.model import Episode, EpisodeError, Line
 from store.database import peek_at_store
 
@@ -37,7 +38,7 @@ def episodes_command(
             except EpisodeError as error:
                 plan.errors.append(str(error))
                 continue
-            backlog.take(lines)
+            backlog.taken.update(line.key for line in lines)
             if lines and as_json:
                 found.append(_describe(episode, lines, backlog))
             elif lines:

@@ -11,12 +11,13 @@ from rich.text import Text
 from consolidator.checks.ladder import TRUTH_CHECKS
 from consolidator.cli import options, output
 from consolidator.cli.judging import judging
-from consolidator.cli.output import STYLES, say, short
+from consolidator.cli.output import STYLES, say
 from consolidator.config import load_settings
 from consolidator.evaluation import baseline
 from consolidator.evaluation.builtin import builtin_cases
 from consolidator.evaluation.cases import read_cases
 from consolidator.evaluation.scoring import Result, run_cases, summarise
+from consolidator.phrases import short
 
 
 @click.command("eval")

@@ -9,12 +9,13 @@ from sqlalchemy.orm import Session
 from consolidator import forgetting
 from consolidator.cli import options
 from consolidator.cli.arguments import existing_store
-from consolidator.cli.output import count, say, short
+from consolidator.cli.output import say
 from consolidator.config import load_settings
 from consolidator.decisions import claim_with_id
 from consolidator.errors import UsageError
 from consolidator.exporting import update_block
-from consolidator.locking import run_lock
+from consolidator.locking import store_lock
+from consolidator.phrases import count, short
 from consolidator.projects import project_named
 from store import claims, positions
 from store.forgetting import Doomed, of_claim, of_project, of_source
@@ -36,7 +37,7 @@ def forget_command(
     if sum(each is not None for each in (claim_id, episode, project)) != 1:
         raise UsageError("Name one thing to forget: an ID, --episode PATH or --project NAME.")
     settings = load_settings(store=store)
-    with existing_store(settings) as opened, run_lock(settings):
+    with existing_store(settings) as opened, store_lock(opened):
         with opened.reading() as session:
             _say_what_goes(session, _doomed(session, claim_id, episode, project))
         for path in forgetting.backups(opened):

@@ -80,7 +80,7 @@ def _list(
             with opened.reading() as session:  # closed before printing, so that a pager holds no lock
                 rows = query(session, filter_from(session, settings, **given))
         else:
-            output.show_warning(f"There is no store at {settings.store_location} yet. Run `consolidate` first.")
+            output.show_warning(settings.no_store_yet)
     if as_json:
         output.print_json([views.claim(row) for row in rows])
     elif as_csv:

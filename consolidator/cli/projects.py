@@ -7,8 +7,9 @@ import click
 from consolidator import projects
 from consolidator.cli import options, output
 from consolidator.cli.arguments import existing_store
-from consolidator.cli.output import count, say
+from consolidator.cli.output import say
 from consolidator.config import load_settings
+from consolidator.phrases import count
 from store import claims
 from store import projects as stored
 from store.tables import now

@@ -9,9 +9,10 @@ import click
 
 from consolidator.cli import options, output
 from consolidator.cli.arguments import existing_store
-from consolidator.cli.output import count, duration, say, short, show_probe
+from consolidator.cli.output import say, show_probe
 from consolidator.config import load_settings
 from consolidator.errors import UsageError
+from consolidator.phrases import count, duration, short
 from consolidator.report import night_report
 
 _MOST_LISTED = 5
@@ -23,7 +24,7 @@ def report_command(run: int | None, store: str | None, as_json: bool) -> None:
     """Show the last run on one screen, and warn if it was unlike those before."""
     settings = load_settings(store=store)
     with existing_store(settings) as opened, opened.reading() as session:
-        night = night_report(session, run)
+        night = night_report(session, opened.machine, run)
     if night is None:
         raise UsageError(f"There is no run {run}." if run else "Nothing has run yet. Run `consolidate` first.")
     if as_json:

@@ -1,19 +1,20 @@
 """Bare `consolidate`: the job."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from consolidator import views, when
+from consolidator import views
 from consolidator.backlog import Plan, Selection
 from consolidator.checks.ladder import Candidate
 from consolidator.cli import output
 from consolidator.cli.arguments import selection_from
-from consolidator.cli.output import STYLES, count, duration, say, short
+from consolidator.cli.output import STYLES, say
 from consolidator.config import Settings, load_settings
 from consolidator.night import run_job
 from consolidator.outcome import EpisodeOutcome, RunOutcome, Watcher
+from consolidator.phrases import count, duration, short
 from healthchecks.probe import Result
 
 
@@ -30,8 +31,6 @@ def run_command(
 ) -> int:
     settings = load_settings(model=model, judges=judges, strict=strict, store=store)
     selection = selection_from(settings, **selected)
-    if dry_run and (selection.paths or selection.since or selection.until):
-        selection = replace(selection, again=True, since=selection.since or when.EARLIEST)
     return run_and_show(settings, selection, dry_run=dry_run, scheduled=scheduled, as_json=as_json)
 
 
@@ -85,8 +84,7 @@ class _Collector(_Progress):
         self.episodes.append(
             {"source": source, "format": episode.format, "status": episode.status, "error": episode.error}
         )
-        for number, candidate in enumerate(episode.candidates):
-            self.candidates.append({"id": ids[number] if ids else None} | views.candidate(candidate, source))
+        self.candidates += views.candidates(episode, ids)
 
     def conclude(self, outcome: RunOutcome) -> None:
         run = {"id": outcome.id, "dry_run": outcome.dry_run, "status": outcome.status} | outcome.summary()

@@ -6,9 +6,10 @@ import click
 
 from consolidator import paths
 from consolidator.cli import options
-from consolidator.cli.output import say, short
+from consolidator.cli.output import say
 from consolidator.config import given_settings, load_settings
 from consolidator.config_file import save_settings
+from consolidator.phrases import short
 from consolidator.schedule import daemon, systemd
 from store.database import Store
 

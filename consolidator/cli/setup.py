@@ -10,11 +10,12 @@ from consolidator import paths
 from consolidator.backlog import Selection
 from consolidator.cli import options, output
 from consolidator.cli.listings import show_drops
-from consolidator.cli.output import count, say, short
+from consolidator.cli.output import say
 from consolidator.cli.run import run_and_show
 from consolidator.config import Settings, load_settings
 from consolidator.config_file import save_settings
 from consolidator.judges import nli
+from consolidator.phrases import count, short
 from consolidator.runtime.provision import provision
 from episodes.discovery import default_sources, find_files
 
@@ -50,7 +51,7 @@ def demo_command(ctx: click.Context, model: str | None) -> None:
     say(("\nThe drop log", "bold underline"))
     show_drops(settings)
     say(
-        f"\nLook further with `consolidate why 1 --store {short(store)}`,"
+        f"\nLook further with `consolidate serve --store {short(store)}`,"
         " and try your own logs with `consolidate --dry-run`."
     )
     ctx.exit(status)

@@ -1,6 +1,7 @@
 """An entailment model as a judge. It is no chat model, so it fails differently."""
 
 import os
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ def download(name: str, announce: Callable[[str], None]) -> None:
 class EntailmentJudge:
     def __init__(self, name: str, cache: Cache | None) -> None:
         self.name, self.cache = name, cache
+        self._turn = threading.Lock()  # threads cannot share a tokenizer
         folder = _folder(name)
         self._tokenizer, self._model = _load(name, folder)
         labels = {label.lower(): n for n, label in self._model.config.id2label.items()}
@@ -58,7 +60,8 @@ class EntailmentJudge:
     def vote(self, claim: Claim) -> Vote:
         score = 0.0
         for premise in premises(claim):
-            score = max(score, self._entails(premise, as_the_source_spells_it(claim)))
+            with self._turn:
+                score = max(score, self._entails(premise, as_the_source_spells_it(claim)))
             if score >= SCALE.yes_from:
                 break
         return SCALE.vote(score, f"entailment {score:.3f}")

@@ -1,5 +1,6 @@
 """One model on a server: the same options for every call, and only whole replies."""
 
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from consolidator.models.server import Identity, Server
 from consolidator.prompts import SYSTEM
 
 T = TypeVar("T")
+_COUNTING = threading.Lock()
 log = structlog.get_logger()
 
 
@@ -41,6 +43,7 @@ class Usage:
     prompt_tokens: int = 0
     written_tokens: int = 0
     seconds: float = 0
+    reading_seconds: float = 0  # the part of them that went on prompts
 
 
 @dataclass
@@ -61,7 +64,7 @@ class Model:
         request = self._request(question)
         key = fingerprint(self.identity.digest, self.identity.server_version, request)
         if self.cache and (saved := self.cache.get(key)):
-            self.usage[question.stage].cached += 1
+            self._count(question, cached=1)
             return parse(Reply(**saved))
         try:
             reply = self._call(question, request)
@@ -87,17 +90,26 @@ class Model:
         return request | extras | {"options": options}
 
     def _call(self, question: Question, request: dict[str, Any]) -> Reply:
-        usage, started = self.usage[self.stage or question.stage], time.monotonic()
-        usage.calls += 1
+        started = time.monotonic()
         try:
             response = self.server.generate(request)
         finally:
-            usage.seconds += time.monotonic() - started
-        usage.prompt_tokens += response.prompt_eval_count or 0
-        usage.written_tokens += response.eval_count or 0
+            self._count(question, calls=1, seconds=time.monotonic() - started)
+        self._count(
+            question,
+            prompt_tokens=response.prompt_eval_count or 0,
+            written_tokens=response.eval_count or 0,
+            reading_seconds=(response.prompt_eval_duration or 0) / 1e9,
+        )
         self._require_whole(question, response)
         first = (response.logprobs[0].top_logprobs or []) if response.logprobs else []
         return Reply(response.response or "", {choice.token: choice.logprob for choice in first})
+
+    def _count(self, question: Question, **amounts: float) -> None:
+        with _COUNTING:
+            usage = self.usage[self.stage or question.stage]
+            for name, amount in amounts.items():
+                setattr(usage, name, getattr(usage, name) + amount)
 
     def _require_whole(self, question: Question, response: ollama.GenerateResponse) -> None:
         name = self.identity.name

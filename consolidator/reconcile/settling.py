@@ -26,14 +26,22 @@ def settle_all(store: Store, ask: Ask) -> None:
     with store.reading() as session:
         ids = claims.ids_where(session, is_settled=False)
     for claim_id in ids:
-        with store.reading() as session:
-            row = session.get(Claim, claim_id)
-            others = neighbours(session, row) if row else []
-        if row:
-            found = relations(row, others, ask)
-            with store.writing() as session:
-                if (row := session.get(Claim, claim_id)) and not row.is_settled:
-                    settle(session, row, found)
+        found: Relations = {}
+        while unknown := _try_to_settle(store, claim_id, found):
+            found = relations(*unknown, ask)
+
+
+def _try_to_settle(store: Store, claim_id: int, found: Relations) -> tuple[Claim, list[Claim]] | None:
+    """Settles it if `found` covers its neighbours. Another machine can add one while the model is asked."""
+    with store.writing() as session:
+        row = session.get(Claim, claim_id)
+        if row is None or row.is_settled:
+            return None
+        others = neighbours(session, row)
+        if any(other.id not in found for other in others):
+            return row, others
+        settle(session, row, found)
+        return None
 
 
 def neighbours(session: Session, row: Claim) -> list[Claim]:

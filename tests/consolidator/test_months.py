@@ -4,12 +4,15 @@ import csv
 import io
 import json
 import random
-import sqlite3
-from contextlib import closing
 from datetime import date, timedelta
 
 import pytest
+from sqlalchemy import update
 
+from store.database import open_store
+from store.tables import Claim, now
+
+pytestmark = pytest.mark.usefixtures("either_store")
 START = date(2026, 1, 1)
 OLD, NEW = "The API listens on port 8080.", "The API listens on port 9090."
 REWORDINGS = [
@@ -140,12 +143,12 @@ def test_a_change_to_an_approved_fact_is_a_proposal(cli, night):
     assert cli.texts("facts") == [OLD, NEW]
 
 
-def test_an_unclear_conflict_is_a_proposal_that_lapses_on_record(cli, night, store_file):
+def test_an_unclear_conflict_is_a_proposal_that_lapses_on_record(cli, night, either_store):
     night(0, "The widget refreshes offline.")
     [new] = night(1, "The widget does not refresh offline.")
     assert "may conflict with 1" in cli.json("review")[0]["reason"]
-    with closing(sqlite3.connect(store_file)) as store, store:
-        store.execute("UPDATE claims SET created_at = datetime('now', '-31 days')")
+    with open_store(either_store) as store, store.writing() as session:
+        session.execute(update(Claim).values(created_at=now() - timedelta(31)))
     night(2, OLD)
     assert cli.json("review") == []
     assert [each["action"] for each in cli.json("why", new)["decisions"]] == ["lapse"]

@@ -9,8 +9,8 @@ from store.database import open_store
 from store.tables import Table
 
 
-def test_the_migrations_build_the_tables(tmp_path):
-    with open_store(str(tmp_path / "store.db")) as store, store.engine.connect() as connection:
+def test_the_migrations_build_the_tables(either_store):
+    with open_store(either_store) as store, store.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []
 
 
@@ -23,7 +23,7 @@ def test_another_programs_database_is_left_alone(cli, tmp_path):
     assert path.read_bytes() == before
 
 
-def test_a_repository_joins_its_notes_and_a_namesake_stays_apart(tmp_path):
-    with open_store(str(tmp_path / "store.db")) as store, store.writing() as session:
+def test_a_repository_joins_its_notes_and_a_namesake_stays_apart(either_store):
+    with open_store(either_store) as store, store.writing() as session:
         keys = ["name:kiln", "path:/work/kiln", "path:/forks/kiln", "path:/work/kiln"]
         assert [projects.ensure(session, key, "kiln").name for key in keys] == ["kiln", "kiln", "forks/kiln", "kiln"]

@@ -1,0 +1,120 @@
+"""The public Python interface. Every other module may change between releases."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal, NoReturn
+
+from consolidator import views
+from consolidator.backlog import Selection
+from consolidator.checks.ladder import TRUTH_CHECKS, climb
+from consolidator.config import load_settings
+from consolidator.errors import ConsolidateError, ModelError, UsageError
+from consolidator.evaluation.cases import Case
+from consolidator.filters import filter_from
+from consolidator.finding import find_facts
+from consolidator.judges.calibration import trusted_panel
+from consolidator.models.pool import Models
+from consolidator.night import run_job
+from consolidator.outcome import EpisodeOutcome, Watcher
+from store.database import peek_at_store
+from store.errors import StoreError
+
+__all__ = ["Citation", "Claim", "ConsolidateError", "Run", "StoreError", "check", "facts", "run"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    source: str
+    line: int
+    role: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A candidate or a fact. `id` is None if it was not stored, and `check` if every check kept it."""
+
+    id: int | None
+    project: str
+    text: str
+    verdict: Literal["keep", "review", "drop"]
+    check: str | None
+    reason: str
+    attribution: str | None
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True)
+class Run:
+    """`ok` is False if an episode, a judge or a probe failed, and then `errors` says why."""
+
+    id: int | None
+    ok: bool
+    candidates: tuple[Claim, ...]
+    errors: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def run(
+    episodes: Iterable[Path | str] = (),
+    *,
+    since: date | None = None,
+    until: date | None = None,
+    project: str | None = None,
+    again: bool = False,
+    dry_run: bool = False,
+    **settings: Any,
+) -> Run:
+    """Runs the job, as `consolidate` does. Other keywords override settings, such as `store` and `model`."""
+    paths = [episodes] if isinstance(episodes, str | Path) else episodes
+    selection, collector = Selection([Path(each) for each in paths], since, until, project, again=again), _Collector()
+    outcome = run_job(load_settings(**settings), selection, collector, dry_run=dry_run)
+    probes = [f"The probe {each.name} failed. {each.detail}" for each in outcome.probes if each.status == "fail"]
+    errors = (*probes, *outcome.errors)
+    return Run(outcome.id, not errors, tuple(collector.claims), errors, tuple(outcome.warnings))
+
+
+def check(
+    claim: str, source: str, *, day: date | None = None, project: str | None = None, judge: bool = True, **settings: Any
+) -> Claim:
+    """Checks a sentence against a source text that was written on `day`. With `judge=False`, by code alone."""
+    if not claim.strip() or not source.strip():
+        raise UsageError("Give a claim and a source that both hold some text.")
+    chosen = load_settings(**settings)
+    case = Case.model_validate({"claim": claim, "source": source, "supported": True, "date": day, "project": project})
+    with ExitStack() as stack:
+        judges = [trusted_panel(stack.enter_context(Models(chosen)), _refuse)] if judge else []
+        candidate = climb(claim, case.passages(strict=chosen.strict), [*TRUTH_CHECKS, *judges])
+    return _claim({"id": None} | views.candidate(candidate, "source"))
+
+
+def facts(query: str = "", *, project: str | None = None, limit: int | None = None, **settings: Any) -> list[Claim]:
+    """The active facts, or the best matches for `query`."""
+    chosen = load_settings(**settings)
+    with peek_at_store(chosen.store_location) as store:
+        if store is None:
+            raise UsageError(chosen.no_store_yet)
+        with store.reading() as session:
+            only = filter_from(session, chosen, project=project, limit=limit)
+            return [_claim(views.claim(row)) for row in find_facts(session, query, only)]
+
+
+class _Collector(Watcher):
+    def __init__(self) -> None:
+        self.claims: list[Claim] = []
+
+    def finished(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
+        self.claims += map(_claim, views.candidates(episode, ids))
+
+
+def _claim(view: dict[str, Any]) -> Claim:
+    names = ("id", "project", "text", "verdict", "check", "reason", "attribution")
+    citations = tuple(Citation(**each) for each in view["citations"])
+    return Claim(**{name: view[name] for name in names}, citations=citations)
+
+
+def _refuse(message: str) -> NoReturn:
+    raise ModelError(message)

@@ -1,0 +1,20 @@
+"""`consolidate mcp`."""
+
+from importlib.util import find_spec
+
+import click
+
+from consolidator.cli import options
+from consolidator.config import load_settings
+from consolidator.errors import UsageError
+
+
+@click.command("mcp")
+@options.store
+def mcp_command(store: str | None) -> None:
+    """Serve the facts to an agent, read-only, over standard input and output."""
+    if find_spec("mcp") is None:
+        raise UsageError("This needs the `mcp` extra. In the checkout, run `scripts/setup mcp`, or install `.[mcp]`.")
+    from consolidator.mcp_server import facts_server
+
+    facts_server(load_settings(store=store)).run("stdio")

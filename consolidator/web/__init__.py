@@ -1,0 +1,1 @@
+"""The audit page: server-rendered, on loopback, with nothing fetched from elsewhere."""

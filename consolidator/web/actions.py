@@ -1,0 +1,42 @@
+"""Approve, reject, edit and undo. Each leads back to the page that it was made on."""
+
+from functools import partial
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from flask import Blueprint, redirect, request
+from werkzeug import Response
+
+from consolidator import decisions
+from consolidator.catalogue import Catalogue
+from consolidator.editing import edit
+from consolidator.web.context import ID, settings, store
+
+_DECISIONS = {
+    "approve": partial(decisions.approve, keep_both=False),
+    "both": partial(decisions.approve, keep_both=True),
+    "reject": partial(decisions.reject),
+    "undo": partial(decisions.undo),
+}
+blueprint = Blueprint("actions", __name__)
+
+
+@blueprint.post(f"/claims/<{ID}:claim_id>/<any({','.join(_DECISIONS)}):action>")
+def decide(claim_id: int, action: str) -> Response:
+    with store().writing() as session:
+        row = decisions.claim_with_id(session, claim_id)
+        _DECISIONS[action](session, row)
+        return _back(row.edit_of_id if row.label == "undone" and row.edit_of_id else row.id)
+
+
+@blueprint.post(f"/claims/<{ID}:claim_id>/edit")
+def rewrite(claim_id: int) -> Response:
+    catalogue = Catalogue(settings(), store())
+    with store().writing() as session:
+        return _back(edit(session, decisions.claim_with_id(session, claim_id), request.form["text"], catalogue).id)
+
+
+def _back(decided: int) -> Response:
+    came_from = urlsplit(request.referrer or "")
+    path = came_from.path if came_from.path.startswith(f"{request.script_root}/") else f"{request.script_root}/"
+    query = urlencode(dict(parse_qsl(came_from.query)) | {"decided": decided})
+    return redirect(f"{path}?{query}#c{request.args.get('then', decided, type=int)}", 303)

@@ -17,7 +17,9 @@ _LARGE_COUNT = r"(?:\d{1,3}(?:,\d{3})+|\d{3,})(?<!0)(?<!128)(?<!256)(?<!512)(?<!
 _JUNK = {
     "a test run": [
         rf"\b(?:tests?|suite|lint\w*|checks|ci|build|formatting) {_GAP}{_WENT_WELL}",
-        rf"\b(?:ran|reran|re-ran|running) {_GAP}(?:tests?|linter|suite)\b|\btests were run\b",
+        rf"\b(?:ran|reran|re-ran|running) {_GAP}(?:tests?|linter|suite)\b|\btests (?:was|were) (?:re-?)?run\b",
+        r"^(?:verified|tested|checked) (?:\w+ ){0,2}(?:with|by|using|locally)\b|\b(?:still|now|all) pass(?:es)?\b",
+        r"^(?:confirmed|verified|checked) .*\b(?:pass(?:es|ed)?|works?|builds?|compiles?)\b",
         r"\b(?:\d+|\w+ new) (?:new )?(?:\S+ )?tests\b",
     ],
     "a counter or a score of the moment": [
@@ -36,6 +38,7 @@ _JUNK = {
     ],
     "a to-do list's bookkeeping": [
         rf"\b(?:added|queued) {_GAP}(?:tasks?|tickets?|to-?dos?|p\d items?)\b|\bp\d (?:tasks?|items?|priorit)",
+        r"\b(?:tasks|tickets|to-?dos) (?:were |have been )?(?:added|queued|filed)\b",
     ],
     "version-control routine": [
         r"(?<!is )(?<!are )\bcommitted\b(?! to)|\band pushed\b",

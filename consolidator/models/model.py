@@ -77,7 +77,7 @@ class Model:
             request["options"] |= {"temperature": 0.4, "seed": datetime.now(UTC).toordinal()}
             reply = self._call(question, request)
             answer = parse(reply)
-        if self.cache:
+        if self.cache and answer:  # "nothing found" may be a fault that passes, so it is asked again
             self.cache.put(key, asdict(reply))
         return answer
 

@@ -56,7 +56,7 @@ def test_last_night_shows_health_then_inventions_and_log_text_stays_text(page):
 
 
 def test_the_audit_can_be_done_by_keyboard(cli, page):
-    page.get_by_role("link", name="Review").click()
+    page.get_by_role("link", name="Review 1").click()
     page.keyboard.press("j")
     press(page, "a")
     assert cli.texts("facts") == [SCRIPT, UNSURE]

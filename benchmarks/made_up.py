@@ -1,0 +1,85 @@
+"""Seeded notes and stores of any size."""
+
+import random
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import insert
+
+from consolidator.outcome import RunOutcome
+from consolidator.text_keys import index_terms, text_key
+from store import tables
+from store.database import open_store
+
+NIGHTS = 1_000
+PROJECTS = 10
+_THINGS = "worker", "cache", "gateway", "backup", "importer", "queue", "dashboard", "scheduler"
+_SAYINGS = (
+    "listens on port {number}",
+    "keeps its logs in /var/log/{word}/{number}.log",
+    "retries {number} times because the {word} server drops connections",
+    "moved from 192.0.2.{small} to 198.51.100.{small}",
+    "is pinned to version 2.{small}.{number} for the {word} client",
+)
+
+
+@cache
+def _words() -> list[str]:
+    chance = random.Random(0)
+    return ["".join(chance.choice("bdfgklmnprt") + chance.choice("aeiou") for _ in range(3)) for _ in range(5_000)]
+
+
+def sentence(chance: random.Random) -> str:
+    values = {
+        "number": chance.randrange(1_024, 65_000),
+        "small": chance.randrange(250),
+        "word": chance.choice(_words()),
+    }
+    return f"The {chance.choice(_words())} {chance.choice(_THINGS)} {chance.choice(_SAYINGS).format(**values)}."
+
+
+def write_notes(folder: Path, count: int, lines: int) -> None:
+    chance = random.Random(1)
+    folder.mkdir(parents=True)
+    for n in range(count):
+        text = "".join(f"- {sentence(chance)}\n" for _ in range(lines))
+        (folder / f"{date(2020, 1, 1) + timedelta(days=n % 2_000)}-{n}.md").write_text(f"# Kiln Daily Log\n{text}")
+
+
+def fill_store(path: Path, facts: int) -> None:
+    """Over `NIGHTS` nights up to today, with one drop for every four facts and a few in review."""
+    chance, rows = random.Random(2), {table: [] for table in tables.Table.metadata.sorted_tables}
+
+    def add(table: type[tables.Table], **values: object) -> None:
+        rows[table.__table__].append(values)
+
+    for project in range(1, PROJECTS + 1):
+        add(tables.Project, id=project, name=f"project-{project}")
+    total = facts * 5 // 4
+    for claim in range(1, total + 1):
+        night = (claim - 1) * NIGHTS // total + 1
+        time = datetime.now(UTC) - timedelta(days=NIGHTS - night)
+        if night > len(rows[tables.Run.__table__]):
+            summary = RunOutcome(dry_run=False).summary() | {"verdicts": {"keep": facts // NIGHTS}}
+            add(tables.Run, id=night, started_at=time, finished_at=time, status="ok", summary=summary)
+            add(tables.Source, id=night, path=f"/notes/{night}.md")
+            add(tables.Episode, id=night, source_id=night, run_id=night, revision=1, format="notes", status="done")
+        text, project = sentence(chance), chance.randint(1, PROJECTS)
+        verdict = "keep" if claim % 5 else "drop" if claim % 500 else "review"
+        place = {"episode_id": night, "project_id": project, "window": 0}
+        state = {"verdict": verdict, "status": "active" if verdict == "keep" else None, "is_settled": True}
+        said = {"text": text, "text_key": text_key(text), "said_at": time, "known_from": time, "attribution": "stated"}
+        why = {"check": "judges", "reason": "made up"}
+        add(tables.Claim, id=claim, **place, **state, **said, **why)
+        add(tables.Finding, claim_id=claim, verdict=verdict, **why)
+        add(tables.Line, **place, shown=True, n=claim, role="note", text=text, time=time, parents=[], key=str(claim))
+        add(
+            tables.Citation, claim_id=claim, source=f"/notes/{night}.md", line=claim, role="note", quote=text, time=time
+        )
+        for term in index_terms(text) if verdict != "drop" else ():
+            add(tables.Term, term=term, project_id=project, claim_id=claim)
+    with open_store(str(path)) as store, store.writing() as session:
+        for table, values in rows.items():
+            if values:
+                session.execute(insert(table), values)

@@ -1,0 +1,133 @@
+"""Everything but the model, at sizes that years of use would reach. Each time is the best of three.
+
+Usage: python benchmarks/scale.py [start|checks|idle|memory|store ...]
+"""
+
+import os
+import random
+import resource
+import subprocess
+import sys
+import time
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+import made_up
+from common import shared
+
+from consolidator import windows
+from consolidator.backlog import Backlog, Selection
+from consolidator.checks.ladder import CODE_CHECKS, climb
+from consolidator.config import load_settings
+from consolidator.evaluation.cases import read_cases
+from consolidator.job import Job
+from consolidator.models.pool import Models
+from consolidator.outcome import RunOutcome, Watcher
+from consolidator.reconcile.settling import settle_all
+from consolidator.text_keys import text_key
+from store import tables
+from store.database import open_store
+
+PROGRAM = Path(sys.executable).with_name("consolidate")
+QUERIES = "zzzz", "worker", "port", "192.0.2.7", "gateway drops connections"
+
+
+def show(name: str, limit: float, work: Callable[[], object]) -> None:
+    seconds = min(timeit.repeat(work, number=1, repeat=3))
+    print(f"{name:<44}{seconds:6.2f} s, {seconds / limit:4.0%} of its limit")
+
+
+def command(*arguments: object) -> Callable[[], object]:
+    return lambda: subprocess.check_output(list(map(str, arguments)))
+
+
+def start(_: Path) -> None:
+    show("consolidate --help", 0.3, command(PROGRAM, "--help"))
+
+
+def checks(_: Path) -> None:
+    """One pass, so that no claim is met twice. As in the job, a window is indexed once for all of its claims."""
+    cases = read_cases(shared("cases/worklog.jsonl"))
+    climb(
+        "The API on Hetzner listens on port 80.", cases[0].model_copy(update={"source": "80"}).passages(), CODE_CHECKS
+    )
+    passages = {case.source: case.passages() for case in cases}
+    started = time.perf_counter()
+    for case in cases:
+        climb(case.claim, passages[case.source], CODE_CHECKS)
+    print(
+        f"code checks, with finding the evidence: {len(cases) / (time.perf_counter() - started):,.0f} claims a second"
+    )
+
+
+def idle(folder: Path) -> None:
+    made_up.write_notes(folder / "notes", 10_000, lines=3)
+    night = command(sys.executable, __file__, "--idle-night", folder)
+    night()  # the first one opens each file
+    show("a night with nothing new, 10,000 files", 3, night)
+
+
+def idle_night(folder: Path) -> None:
+    settings, outcome = load_settings(sources=[folder / "notes"]), RunOutcome(dry_run=False)
+    with open_store(str(folder / "store.db")) as store, Models(settings) as models:
+        Job(Backlog(settings, Selection(), store), models, outcome, Watcher()).run()
+        assert not models.usage() and not outcome.errors
+
+
+def memory(folder: Path) -> None:
+    for count in (200, 2_000):
+        made_up.write_notes(folder / str(count), count, lines=30)
+        peak = command(sys.executable, __file__, "--backlog", folder / str(count))()
+        print(f"a backlog of {count:,} notes, planned and cut into windows: {float(peak):.0f} MB at the peak")
+
+
+def walk_backlog(folder: Path) -> None:
+    backlog = Backlog(load_settings(), Selection([folder]), None)
+    for due in backlog.plan().due:
+        episode, lines = backlog.read(due.path)
+        for window in windows.windows_of(lines, episode.lines, windows.LARGEST_WINDOW_BYTES):
+            climb(window.lines[-1].text, [backlog.catalogue.passage(window)], CODE_CHECKS)
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def large_store(folder: Path) -> None:
+    for facts in (10_000, 100_000):
+        made_up.fill_store(path := folder / f"{facts}.db", facts)
+        print(f"reconciling one candidate at {facts:,} facts: {reconciling_seconds(path) * 1000:.0f} ms")
+    os.environ["CONSOLIDATE_STORE"] = str(path)
+    for arguments in (*(("facts", query) for query in QUERIES), ("drops",), ("review",), ("report",)):
+        show(" ".join(arguments), 1, command(PROGRAM, *arguments))
+    with subprocess.Popen([PROGRAM, "serve"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with httpx.Client(base_url=server.stdout.readline().strip(), trust_env=False) as client:
+                for page in ("", "drops", "review", "facts", "claims/7", *(f"facts?q={query}" for query in QUERIES)):
+                    show(f"the page /{page}", 1, lambda page=page: client.get(page).raise_for_status())
+        finally:
+            server.terminate()
+
+
+def reconciling_seconds(path: Path, count: int = 50) -> float:
+    chance = random.Random(3)
+    with open_store(str(path)) as store:
+        with store.writing() as session:
+            for text in (made_up.sentence(chance) for _ in range(count)):
+                said = {"text": text, "text_key": text_key(text), "said_at": tables.now(), "known_from": tables.now()}
+                place = {"episode_id": made_up.NIGHTS, "project_id": 1, "window": 0}
+                cited = [tables.Citation(source="/new.md", line=1, role="note", quote=text, time=tables.now())]
+                session.add(tables.Claim(**said, **place, citations=cited, verdict="keep", reason="", is_settled=False))
+        return timeit.timeit(lambda: settle_all(store, lambda question: None), number=1) / count
+
+
+PARTS = {"start": start, "checks": checks, "idle": idle, "memory": memory, "store": large_store}
+IN_A_PROCESS_OF_THEIR_OWN = {"--idle-night": idle_night, "--backlog": walk_backlog}
+
+if __name__ == "__main__":
+    if sys.argv[1:] and sys.argv[1] in IN_A_PROCESS_OF_THEIR_OWN:
+        IN_A_PROCESS_OF_THEIR_OWN[sys.argv[1]](Path(sys.argv[2]))
+    else:
+        for part in sys.argv[1:] or PARTS:
+            with TemporaryDirectory() as scratch:
+                PARTS[part](Path(scratch))

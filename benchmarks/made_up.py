@@ -63,7 +63,7 @@ def fill_store(path: Path, facts: int) -> None:
         if night > len(rows[tables.Run.__table__]):
             summary = RunOutcome(dry_run=False).summary() | {"verdicts": {"keep": facts // NIGHTS}}
             add(tables.Run, id=night, started_at=time, finished_at=time, status="ok", summary=summary)
-            add(tables.Source, id=night, path=f"/notes/{night}.md")
+            add(tables.Source, id=night, path=f"/{night}.md")
             add(tables.Episode, id=night, source_id=night, run_id=night, revision=1, format="notes", status="done")
         text, project = sentence(chance), chance.randint(1, PROJECTS)
         verdict = "keep" if claim % 5 else "drop" if claim % 500 else "review"
@@ -75,7 +75,7 @@ def fill_store(path: Path, facts: int) -> None:
         add(tables.Finding, claim_id=claim, verdict=verdict, **why)
         add(tables.Line, **place, shown=True, n=claim, role="note", text=text, time=time, parents=[], key=str(claim))
         add(
-            tables.Citation, claim_id=claim, source=f"/notes/{night}.md", line=claim, role="note", quote=text, time=time
+            tables.Citation, claim_id=claim, source=f"/{night}.md", line=claim, role="note", quote=text, time=time
         )
         for term in index_terms(text) if verdict != "drop" else ():
             add(tables.Term, term=term, project_id=project, claim_id=claim)

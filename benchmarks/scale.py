@@ -22,7 +22,7 @@ from consolidator import windows
 from consolidator.backlog import Backlog, Selection
 from consolidator.checks.ladder import CODE_CHECKS, climb
 from consolidator.config import load_settings
-from consolidator.evaluation.cases import read_cases
+from consolidator.evaluation.cases import Case, read_cases
 from consolidator.job import Job
 from consolidator.models.pool import Models
 from consolidator.outcome import RunOutcome, Watcher
@@ -51,15 +51,13 @@ def start(_: Path) -> None:
 def checks(_: Path) -> None:
     """One pass, so that no claim is met twice. As in the job, a window is indexed once for all of its claims."""
     cases = read_cases(shared("cases/worklog.jsonl"))
-    climb(
-        "The API on Hetzner listens on port 80.", cases[0].model_copy(update={"source": "80"}).passages(), CODE_CHECKS
-    )
+    climb("Dana opened a port.", Case(source="a port", claim="-", supported=True).passages(), CODE_CHECKS)  # loads
     passages = {case.source: case.passages() for case in cases}
     started = time.perf_counter()
     for case in cases:
         climb(case.claim, passages[case.source], CODE_CHECKS)
     print(
-        f"code checks, with finding the evidence: {len(cases) / (time.perf_counter() - started):,.0f} claims a second"
+        f"the code checks, evidence included: {len(cases) / (time.perf_counter() - started):,.0f} claims a second"
     )
 
 

@@ -158,4 +158,8 @@ class Backlog:
         return replace(episode, lines=[line for line in readable if line.n not in echoes]), due
 
     def _is_forgotten(self, line: Line) -> bool:
-        return bool(self._forgotten) and (line.key in self._forgotten or text_digest(line.text) in self._forgotten)
+        if not self._forgotten:
+            return False
+        stored_as = windows.pieces(line, windows.piece_bytes(windows.window_bytes(self.settings.context_tokens)))
+        digests = {text_digest(each.text, time) for each in stored_as for time in (None, line.time)}
+        return not self._forgotten.isdisjoint({line.key, *digests})

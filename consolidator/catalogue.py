@@ -18,10 +18,12 @@ class Catalogue:
         self.zone = settings.zone
         self._stored: dict[str, str] = {}
         self._left_out = {name.casefold() for name in settings.exclude_projects}
+        self._archived: set[str] = set()  # keys, not names: two repositories can share a name
         if store:
             with store.reading() as session:
                 self._stored = projects.names_by_key(session)
-                self._left_out |= {each.name.casefold() for each in projects.every(session) if each.archived_at}
+                archived = {each.name for each in projects.every(session) if each.archived_at}
+            self._archived = {key for key, name in self._stored.items() if name in archived}
         # Each name that was only learned, with the names that it had before.
         self._seen: dict[str, list[str]] = {name: [] for name in settings.exclude_projects}
         for key, name in self._stored.items():
@@ -56,10 +58,16 @@ class Catalogue:
         return name.casefold() in {each.casefold() for each in self.names(project) or [project.name]}
 
     def excludes(self, project: Project) -> bool:
-        in_an_excluded_folder = project.key.startswith("path:") and self.excludes_path(
-            project.key.removeprefix("path:")
-        )
-        return in_an_excluded_folder or any(self.is_called(project, name) for name in self._left_out)
+        if project.key.startswith("path:") and self.excludes_path(project.key.removeprefix("path:")):
+            return True
+        return self._is_archived(project) or any(self.is_called(project, name) for name in self._left_out)
+
+    def _is_archived(self, project: Project) -> bool:
+        """A repository that the store has not met would join the project of its name, unless that has one."""
+        name_key = projects.name_key(project.name)
+        if project.key in self._stored or name_key not in self._archived:
+            return project.key in self._archived
+        return not any(key.startswith("path:") and self._stored[key] == self._stored[name_key] for key in self._archived)
 
     def excludes_path(self, path: Path | str) -> bool:
         return any(
@@ -69,7 +77,7 @@ class Catalogue:
 
     def exclusions(self) -> str:
         """A digest of what is left out. When it changes, files that seemed finished are looked at again."""
-        return fingerprint(sorted(self._left_out), list(map(str, self._settings.exclude_paths)))[:8]
+        return fingerprint(sorted(self._left_out | self._archived), list(map(str, self._settings.exclude_paths)))[:8]
 
     def read_options(self) -> ReadOptions:
         settings = self._settings

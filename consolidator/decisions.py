@@ -26,17 +26,19 @@ def claim_with_id(session: Session, claim_id: int) -> Claim:
 
 
 def approve(session: Session, row: Claim, *, keep_both: bool = False) -> None:
-    """Approving a proposal replaces the fact that it names, unless both are to be kept."""
+    """Approving a proposal replaces the fact that it names, and a superseded fact stays so, unless both are kept."""
     with decision(session, row, "approve"):
         admit(session, row, keep_both=keep_both)
 
 
 def admit(session: Session, row: Claim, *, keep_both: bool = False) -> None:
     was_a_fact = row.status in {"active", "superseded"}
-    target = session.get(Claim, row.replaces_id) if row.label == "proposal" and row.replaces_id else None
+    target = session.get(Claim, row.proposed_for) if row.proposed_for else None
     row.verdict, row.check, row.reason, row.label = "keep", PERSON, "approved by a person", "approved"
     row.attribution = row.attribution or "stated"  # it fell before that check, and now a person vouches for it
     if was_a_fact:
+        if keep_both:
+            row.status, row.superseded_by_id = "active", None
         return
     row.repeats_id = None
     found = settling.relations(row, settling.neighbours(session, row), lambda _: None)
@@ -67,6 +69,7 @@ def undo(session: Session, row: Claim) -> None:
         raise UsageError(f"There is no decision on {row.id} to undo. `why {row.id}` shows its story.")
     last.undone_at = now()
     touched = {other: before for key, before in last.before.items() if (other := session.get(Claim, int(key)))}
+    were_active = [other for other in touched if other.status == "active"]
     for other, before in touched.items():
         if other.status in {"active", "superseded"} and before.get("status", other.status) in {None, "retracted"}:
             timeline.withdraw(session, other)
@@ -74,9 +77,19 @@ def undo(session: Session, row: Claim) -> None:
         for name, value in before.items():
             setattr(other, name, value)
         timeline.index(session, other)
-    if last.action == "lapse":
-        row.created_at = now()  # or it would lapse again tonight
+    for other in touched:
+        if other.status == "active" and other not in were_active:
+            _catch_up(session, other)
     _reopen_repeats(session, row)
+
+
+def _catch_up(session: Session, row: Claim) -> None:
+    """A fact that comes back may have been overtaken meanwhile. What code cannot tell, the next run asks."""
+    others = settling.neighbours(session, row)
+    found = settling.relations(row, others, lambda _: None)
+    rivals = [each for each in others if found[each.id] == "changed" and each.status == "active"]
+    timeline.insert(session, row, rivals)
+    row.is_settled = row.status != "active" or not any(each.id > row.id and each.status for each in others)
 
 
 def _last(row: Claim) -> Decision | None:

@@ -11,6 +11,7 @@ from consolidator.rechecking import stored_passage
 from consolidator.reconcile import timeline
 from consolidator.recording import new_claim
 from consolidator.writer import tidy
+from store import claims
 from store.tables import Citation, Claim, now
 
 OWN_STATEMENT = "own statement"
@@ -33,10 +34,23 @@ def edit(session: Session, old: Claim, text: str, catalogue: Catalogue) -> Claim
     # This is the standing that an undo returns it to.
     new.verdict, new.check, new.label, new.reason = "drop", "edit", "undone", "an edit that was undone"
     session.add(new)
+    replaced = [*claims.where(session, superseded_by_id=old.id), *claims.where(session, id=old.proposed_for)]
+    successor_id = old.superseded_by_id
     with decisions.decision(session, old, "edit"):
         decisions.refuse(session, old, "edited", f"edited by a person into {new.id}")
         decisions.admit(session, new)
+        _take_its_place(new, replaced, successor_id if checked.verdict != "drop" else None)
         new.reason = "a person's own statement" if checked.verdict == "drop" else "edited by a person; passed the gate"
     new.edit_of_id = old.id
     timeline.index(session, new)
     return new
+
+
+def _take_its_place(new: Claim, replaced: list[Claim], successor_id: int | None) -> None:
+    """New words keep the old ones' place among the values that a thing has had."""
+    fact_id = new.repeats_id or new.id
+    for earlier in replaced:
+        if earlier.id != fact_id and earlier.status in {"active", "superseded"}:
+            earlier.status, earlier.superseded_by_id = "superseded", fact_id
+    if successor_id and new.status == "active":
+        new.status, new.superseded_by_id = "superseded", successor_id

@@ -1,5 +1,6 @@
 """`forget`: takes text out of the store, its backups, the caches and the exports."""
 
+from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from store.database import Store
 from store.forgetting import Doomed
 from store.tables import Claim
 
+_FORGOTTEN = "the reason quoted something that has been forgotten"
+_TELLING_CHARACTERS = 40  # a reason may quote only the start of a text
+
 
 def forget(session: Session, doomed: Doomed) -> None:
     _promote_repeats(session, doomed)
@@ -20,11 +24,25 @@ def forget(session: Session, doomed: Doomed) -> None:
     for earlier in forgetting.pointing_at(session, Claim.superseded_by_id, doomed.claims):
         while earlier.superseded_by_id in doomed.claims:
             earlier.superseded_by_id = session.get_one(Claim, earlier.superseded_by_id).superseded_by_id
-    for proposal in forgetting.pointing_at(session, Claim.replaces_id, doomed.claims):
-        proposal.findings = [each for each in proposal.findings if each.label != "proposal"]
-        if proposal.label in {"proposal", "lapsed", "like-rejected"}:
-            proposal.reason = "it was held back because of something that has been forgotten"
+    openings = {text[:_TELLING_CHARACTERS] for text in forgetting.texts(session, doomed) if len(text.split()) > 2}
+    for row in forgetting.beside(session, doomed):
+        _remove_quotes(row, lambda text: any(opening in (text or "") for opening in openings))
     forgetting.erase(session, doomed)
+
+
+def _remove_quotes(row: Claim, quotes: Callable[[str | None], bool]) -> None:
+    if quotes(row.first_written_as):
+        row.first_written_as = None
+    if quotes(row.reason):
+        row.reason = _FORGOTTEN
+    for finding in row.findings:
+        if any(map(quotes, (finding.reason, finding.nearest, finding.reply))):
+            finding.reason, finding.nearest, finding.reply = _FORGOTTEN, None, None
+    for decision in row.decisions:
+        decision.before = {
+            claim_id: before | {"reason": _FORGOTTEN} if quotes(before.get("reason")) else before
+            for claim_id, before in decision.before.items()
+        }
 
 
 def _promote_repeats(session: Session, doomed: Doomed) -> None:

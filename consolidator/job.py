@@ -53,6 +53,7 @@ class Job:
         self.store = None if outcome.dry_run else backlog.store
         self.deadline = math.inf if outcome.dry_run else outcome.started + self.settings.night_minutes * 60
         self.server_faults = 0
+        self.unsettled: set[int] = set()  # not tried again tonight
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -71,13 +72,13 @@ class Job:
         except ModelError as error:
             self.fail(str(error))
         if self.outcome.left and time.monotonic() >= self.deadline:
-            self._warn(f"The night's {self.settings.night_minutes:g} minutes ran out. What is left stays due.")
+            self.warn(f"The night's {self.settings.night_minutes:g} minutes ran out. What is left stays due.")
 
     def fail(self, message: str) -> None:
         self.outcome.errors.append(message)
         self.watcher.failed(message)
 
-    def _warn(self, message: str) -> None:
+    def warn(self, message: str) -> None:
         self.outcome.warnings.append(message)
         self.watcher.warned(message)
 
@@ -91,7 +92,7 @@ class Job:
         for error in plan.errors:
             self.fail(error)
         for warning in plan.warnings:
-            self._warn(warning)
+            self.warn(warning)
         if self.store and plan.finished and self.backlog.covers_whole_files:
             with self.store.writing() as session:
                 for path, signature in plan.finished.items():
@@ -129,7 +130,9 @@ class Job:
         else:
             outcome.format, outcome.due_keys = episode.format, {line.key for line in lines}
             self.backlog.taken |= outcome.due_keys
-            for window in windows.windows_of(lines, episode.lines, windows.window_bytes(self.settings.context_tokens)):
+            limit = windows.window_bytes(self.settings.context_tokens)
+            outcome.planned = list(windows.windows_of(lines, episode.lines, limit))
+            for window in outcome.planned:
                 if reading.is_broken or self._must_stop():
                     outcome.is_whole = reading.is_broken
                     break
@@ -210,10 +213,10 @@ class Job:
 
     def _settle(self) -> None:
         if self.store and self.server_faults < MOST_SERVER_FAULTS:
-            try:
-                settle_all(self.store, lambda question: self.pipeline.panel.ask(question))
-            except ReplyError as error:
-                self.fail(f"New facts could not be compared with the store, and wait for the next run. {error}")
+            failed = settle_all(self.store, lambda question: self.pipeline.panel.ask(question), self.unsettled)
+            self.unsettled |= failed.keys()
+            for claim_id, error in failed.items():
+                self.fail(f"Candidate {claim_id} could not be compared with the store, and waits for the next run. {error}")
 
 
 class _StoppedError(Exception):

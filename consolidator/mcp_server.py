@@ -57,7 +57,10 @@ def facts_server(settings: Settings) -> MCPServer[None]:
             # A drop is never served: an agent would repeat it.
             if row is None or row.status not in {"active", "superseded"}:
                 raise UsageError(f"No fact has the id {id}.")
-            return views.story(session, row)
+            story = views.story(session, row)
+        # Reasons and earlier wordings can quote what was dropped.
+        checks = [{name: each[name] for name in ("check", "verdict")} for each in story["checks"]]
+        return _brief(row) | {name: story[name] for name in ("status", "citations", "chain")} | {"checks": checks}
 
     return server
 

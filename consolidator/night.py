@@ -18,7 +18,8 @@ from consolidator.locking import store_lock
 from consolidator.models.pool import Models, require_local
 from consolidator.monitoring import monitored
 from consolidator.outcome import RunOutcome, Watcher
-from store import positions, runs, tables
+from consolidator.phrases import count
+from store import positions, projects, runs, tables
 from store.database import Store, peek_at_store
 from store.errors import StoreError
 
@@ -90,7 +91,13 @@ def _finish(store: Store, run_id: int, outcome: RunOutcome, models: Models) -> N
 
 def _tidy_up(store: Store, settings: Settings, job: Job) -> None:
     with store.writing() as session:
-        lapse_reviews(session, settings.review_days)
+        lapsed = lapse_reviews(session, settings.review_days)
+        unknown = [each for each in settings.exports if each.project and not projects.find(session, each.project)]
+    if lapsed:
+        waited = f"{count(lapsed, 'candidate')} lapsed after {settings.review_days} days in review"
+        job.warn(f"{waited}. To see what: `consolidate drops --since all`.")
+    for export in unknown:
+        job.warn(f"{export.file} gets no facts: no project is called {export.project!r}. See `consolidate projects`.")
     for export in settings.exports:
         try:
             update_block(store, export)

@@ -18,6 +18,7 @@ from healthchecks.probe import Result
 class EpisodeOutcome:
     path: Path
     format: str = ""
+    planned: list[Window] = field(default_factory=list)
     windows: list[tuple[Window, Sequence[Candidate]]] = field(default_factory=list)  # those that were finished
     due_keys: set[str] = field(default_factory=set)
     error: str | None = None
@@ -26,6 +27,12 @@ class EpisodeOutcome:
     @property
     def candidates(self) -> list[Candidate]:
         return [candidate for _, candidates in self.windows for candidate in candidates]
+
+    @property
+    def read_keys(self) -> set[str]:
+        """A long line can lie in two windows, and has been read only when both are finished."""
+        finished = {id(window) for window, _ in self.windows}
+        return self.due_keys - {line.key for each in self.planned if id(each) not in finished for line in each.lines}
 
     @property
     def status(self) -> Literal["done", "empty", "failed"]:

@@ -31,7 +31,7 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
         prompt_version=prompts.version(prompts.WRITE),
     )
     session.add(episode)
-    rows = []
+    rows, read_keys = [], outcome.read_keys
     for number, (window, candidates) in enumerate(outcome.windows):
         project = projects.ensure(session, window.project.key, window.project.name)
         session.flush()
@@ -46,7 +46,7 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
                 text=line.text,
                 time=line.time,
                 parents=list(line.parents),
-                key=line.key if line.key in outcome.due_keys else None,
+                key=line.key if line.key in read_keys else None,
             )
             for line in window.lines
         )

@@ -33,6 +33,10 @@ def window_bytes(context_tokens: int) -> int:
     return min(LARGEST_WINDOW_BYTES, context_tokens - RESERVED_TOKENS)
 
 
+def piece_bytes(limit: int) -> int:
+    return min(LONGEST_PIECE_BYTES, limit // 2)
+
+
 def size(line: Line) -> int:
     return len(prompts.spoken(line).encode()) + 5
 
@@ -58,7 +62,7 @@ def _drafts(lines: Sequence[Line], by_number: dict[int, Line], limit: int) -> It
     draft = _Draft(prose)
     for line in lines:
         parents = [pieces(by_number[n], limit // 8)[0] for n in line.parents[-3:] if n in by_number]
-        for piece in pieces(line, min(LONGEST_PIECE_BYTES, limit // 2)):
+        for piece in pieces(line, piece_bytes(limit)):
             # A window ends where a topic does, unless that would leave a scrap that still fits.
             at_a_break = limit * 0.7 <= draft.size > limit - left and _opens_a_topic(piece, draft.lines)
             if draft.lines and (at_a_break or not draft.has_room([*parents, piece], limit)):

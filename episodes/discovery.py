@@ -16,6 +16,7 @@ _AIDER_HISTORY = ".aider.chat.history.md"
 _SETTINGS = re.compile(r"(?:package(?:-lock)?|composer|[jt]sconfig(?:\..+)?|.+\.meta|sessions-index)\.json")
 _DERIVED_NOTES = ("MEMORY.md", "DREAMS.md")
 _CLAUDE_SLUG = re.compile(r"(?:[A-Za-z]-)?-[A-Za-z0-9-]*")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 OnError = Callable[[EpisodeError], None]
 
@@ -56,7 +57,9 @@ def find_files(roots: Sequence[Path], on_error: OnError) -> Iterator[Path]:
         except OSError as error:
             on_error(unreadable(path, error))
             continue
-        if stat.S_ISREG(status.st_mode):
+        if stat.S_ISREG(status.st_mode) and _UNDECODED.search(str(path)):
+            on_error(EpisodeError(f"{_UNDECODED.sub('?', str(path))}: its name is not valid UTF-8. Rename it."))
+        elif stat.S_ISREG(status.st_mode):
             yield path
         elif is_root and not stat.S_ISDIR(status.st_mode):
             on_error(EpisodeError(f"{path}: neither a file nor a folder. Save its text to a file, and name that."))

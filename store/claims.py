@@ -84,7 +84,7 @@ def count_waiting(session: Session) -> int:
 
 
 def waiting_since_before(session: Session, moment: datetime) -> Sequence[Claim]:
-    return session.scalars(select(Claim).join(Claim.project).where(*_WAITS, Claim.created_at < moment)).all()
+    return session.scalars(select(Claim).join(Claim.project).where(*_WAITS, Claim.queued_at < moment)).all()
 
 
 def outcomes(session: Session, run_id: int) -> Sequence[Row[str, str | None, str | None, int]]:

@@ -1,8 +1,10 @@
 """Really deletes: claims, the lines that they rest on, and all that quotes those lines."""
 
 import hashlib
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
@@ -27,10 +29,13 @@ from store.tables import (
 )
 
 _TELLING_LENGTH = 20  # shorter lines, such as "yes", occur everywhere and are forgotten by their key alone
+_HEADING = re.compile("#+ ")
 
 
-def text_digest(text: str) -> str:
-    return hashlib.sha256(text.lstrip("-*+> ").encode()).hexdigest()[:32]
+def text_digest(text: str, time: datetime | None = None) -> str:
+    """With a time, it stands for that one line, wherever its file is moved. Without, for the words in any log."""
+    stamp = f" {time.timestamp()}" if time else ""
+    return hashlib.sha256((text.lstrip("-*+> ") + stamp).encode()).hexdigest()[:32]
 
 
 @dataclass
@@ -48,9 +53,9 @@ def of_claim(session: Session, row: Claim) -> Doomed:
     related |= _select(session, Claim.id, Claim.repeats_id, related) | _select(
         session, Claim.id, Claim.edit_of_id, related
     )
-    quotes = {
-        quote for quote in _select(session, Citation.quote, Citation.claim_id, related) if not quote.startswith("#")
-    }
+    quotes = _select(session, Citation.quote, Citation.claim_id, related)
+    # Other facts need the heading above this one, unless the heading is what says it.
+    quotes = {quote for quote in quotes if not _HEADING.match(quote)} or quotes
     episodes = _select(session, Claim.episode_id, Claim.id, related)
     # A short line is the same line only within the same episode.
     telling = {quote for quote in quotes if len(quote) >= _TELLING_LENGTH}
@@ -74,12 +79,7 @@ def of_project(session: Session, project: Project) -> Doomed:
 
 def erase(session: Session, doomed: Doomed) -> None:
     """Claims that stay must no longer point at doomed ones as their fact or their successor."""
-    texts = _select(session, Line.text, Line.id, doomed.lines)
-    digests = {
-        text_digest(text) for text in texts if len(text) >= _TELLING_LENGTH and not (doomed.source or doomed.project)
-    }
-    digests |= _select(session, Line.key, Line.id, doomed.lines) - {None}
-    if new := digests - positions.forgotten(session):
+    if new := _digests(session, doomed) - positions.forgotten(session):
         session.execute(insert(Forgotten), [{"digest": digest} for digest in new])
     session.flush()
     for batch in batches(doomed.claims):
@@ -92,9 +92,31 @@ def erase(session: Session, doomed: Doomed) -> None:
         session.execute(delete(Line).where(Line.id.in_(batch)))
     if doomed.source:
         _erase_source(session, doomed.source)
-    if doomed.project:
+    if doomed.project and not doomed.project.archived_at:  # an archived one keeps its name, so that it stays shut
         session.execute(delete(ProjectKey).where(ProjectKey.project_id == doomed.project.id))
         session.delete(doomed.project)
+
+
+def _digests(session: Session, doomed: Doomed) -> set[str]:
+    digests = set()
+    for batch in batches(doomed.lines):
+        for text, time, key in session.execute(select(Line.text, Line.time, Line.key).where(Line.id.in_(batch))):
+            digests |= {key} if key else set()
+            if len(text) >= _TELLING_LENGTH:
+                digests.add(text_digest(text, time if doomed.source or doomed.project else None))
+    return digests
+
+
+def beside(session: Session, doomed: Doomed) -> list[Claim]:
+    """Claims that stay, and whose records may quote a doomed one: those of its window's episode, and its rivals."""
+    episodes = set() if doomed.source or doomed.project else _select(session, Claim.episode_id, Claim.id, doomed.claims)
+    ids = _select(session, Claim.id, Claim.episode_id, episodes) | _select(session, Claim.id, Claim.replaces_id, doomed.claims)
+    return [session.get_one(Claim, each) for each in sorted(ids - doomed.claims)]
+
+
+def texts(session: Session, doomed: Doomed) -> set[str]:
+    wordings = [_select(session, column, Claim.id, doomed.claims) for column in (Claim.text, Claim.first_written_as)]
+    return _select(session, Line.text, Line.id, doomed.lines).union(*wordings) - {None}
 
 
 def _erase_source(session: Session, source: Source) -> None:

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 from typing import Any, ClassVar
 
 from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, MetaData, Text, TypeDecorator
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship, validates
 
 
 class UtcTime(TypeDecorator[datetime]):
@@ -134,7 +134,7 @@ class Claim(Table):
     first_written_as: Mapped[str | None]  # before a repair, a split or an edit
     said_at: Mapped[datetime]  # when its evidence was written
     known_from: Mapped[datetime]  # the earliest `said_at` of it and its repeats
-    created_at: Mapped[datetime] = mapped_column(default=now)
+    queued_at: Mapped[datetime] = mapped_column(default=now)  # when it was written, or last sent to review
     verdict: Mapped[str] = mapped_column(index=True)  # keep, review or drop
     check: Mapped[str | None]  # the one that decided
     reason: Mapped[str]
@@ -153,6 +153,18 @@ class Claim(Table):
     citations: Mapped[list["Citation"]] = relationship(order_by="Citation.id", cascade="all, delete-orphan")
     decisions: Mapped[list["Decision"]] = relationship(order_by="Decision.id", cascade="all, delete-orphan")
     repeats: Mapped[list["Claim"]] = relationship(foreign_keys=repeats_id, order_by="Claim.id", viewonly=True)
+
+    @validates("verdict")
+    def _restart_the_wait(self, _: str, verdict: str) -> str:
+        """An old fact that is sent to review must not lapse before anyone has seen it there."""
+        if verdict == "review" != self.verdict:
+            self.queued_at = now()
+        return verdict
+
+    @property
+    def proposed_for(self) -> int | None:
+        """The fact that it would replace, even if the proposal has lapsed or was rejected since."""
+        return self.replaces_id if any(each.label == "proposal" for each in self.findings) else None
 
     @property
     def all_citations(self) -> list["Citation"]:

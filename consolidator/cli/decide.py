@@ -19,7 +19,7 @@ deciding = options.together(options.claim_ids, options.store, options.as_json)
 
 
 @click.command("approve")
-@click.option("--keep-both", is_flag=True, help="For a proposal: keep the fact that it would replace, too.")
+@click.option("--keep-both", is_flag=True, help="Keep the older and the newer value both active.")
 @deciding
 def approve_command(claim_ids: Sequence[int], keep_both: bool, store: str | None, as_json: bool) -> None:
     """Make each ID a fact, whether it waits for review, was dropped or was retracted."""
@@ -69,3 +69,5 @@ def _decide(
         output.print_json(decided)
     for each in () if as_json else decided:
         say(f"{done} ", (f"{each['id']}  ", "cyan"), each["text"])
+        if each["status"] == "superseded":
+            say(f"A later fact supersedes it. If both are true: consolidate approve {each['id']} --keep-both", indent=2)

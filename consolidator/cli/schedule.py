@@ -1,12 +1,13 @@
 """`consolidate install` and `daemon`."""
 
+import os
 from typing import Any
 
 import click
 
 from consolidator import paths
 from consolidator.cli import options
-from consolidator.cli.output import say
+from consolidator.cli.output import say, show_warning
 from consolidator.config import given_settings, load_settings
 from consolidator.config_file import save_settings
 from consolidator.phrases import short
@@ -42,6 +43,8 @@ def install_command(dry_run: bool, undo: bool, **flags: Any) -> None:
         say(f"The timer is enabled: every night at 02:00. Its units are in {short(systemd.unit_folder())}.")
     if todays:
         say(f"{'Would save' if dry_run else 'Saved'} {', '.join(todays)} in {short(paths.config_file())}.")
+    if store.is_shared and "PGPASSWORD" in os.environ:
+        show_warning("PGPASSWORD is not saved, so the timer will not have it. Put the password in ~/.pgpass.")
     say(_LINGERING)
 
 

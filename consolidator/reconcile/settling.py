@@ -3,12 +3,13 @@
 It is a step of its own after an episode's commit, since it may ask a model. A candidate is no fact until then.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Literal
 
 from sqlalchemy.orm import Session
 
 from consolidator.checks.base import Verdict, excerpt
+from consolidator.errors import ReplyError
 from consolidator.reconcile import timeline
 from consolidator.reconcile.relation import Ask, Relation, relate, resembles
 from consolidator.text_keys import index_terms
@@ -22,13 +23,19 @@ MOST_ASKED = 3  # of the neighbours, nearest first; code alone looks at the rest
 Relations = dict[int, Relation | Literal["resembles"]]
 
 
-def settle_all(store: Store, ask: Ask) -> None:
+def settle_all(store: Store, ask: Ask, skip: Container[int] = ()) -> dict[int, ReplyError]:
+    """Returns those that stay unsettled, since the model gave no usable answer about them."""
     with store.reading() as session:
-        ids = claims.ids_where(session, is_settled=False)
+        ids = [each for each in claims.ids_where(session, is_settled=False) if each not in skip]
+    failed = {}
     for claim_id in ids:
         found: Relations = {}
-        while unknown := _try_to_settle(store, claim_id, found):
-            found = relations(*unknown, ask)
+        try:
+            while unknown := _try_to_settle(store, claim_id, found):
+                found = relations(*unknown, ask)
+        except ReplyError as error:
+            failed[claim_id] = error
+    return failed
 
 
 def _try_to_settle(store: Store, claim_id: int, found: Relations) -> tuple[Claim, list[Claim]] | None:
@@ -74,7 +81,9 @@ def settle(session: Session, row: Claim, found: Relations) -> None:
     facts = {other: relation for other, relation in others.items() if other.status in {"active", "superseded"}}
     by_person = row.check == timeline.PERSON
     rivals = [fact for fact in _with("changed", facts) if not _shares_evidence(row, fact)]
-    same = [fact for fact in _with("same", facts) if not any(timeline.comes_between(r, row, fact) for r in rivals)]
+    successors = [session.get_one(Claim, each.superseded_by_id) for each in _with("same", facts) if each.superseded_by_id]
+    same = [fact for fact in _with("same", facts) if timeline.still_held(fact, row, rivals + successors)]
+    unclear = _with("unclear", facts) + [each for each in successors if each not in rivals]
     waiting = [other for other in _with("same", others) if other.verdict == "review"]
     if not by_person and not any(map(timeline.is_approved, same)) and (refused := _with("same", rejected)):
         _rule(row, "drop", "rejected", f"a person rejected this before, as {refused[0].id}")
@@ -85,7 +94,7 @@ def settle(session: Session, row: Claim, found: Relations) -> None:
         _rule(row, "review", "like-rejected", f"it resembles {_named(alike[0])}, which a person rejected")
         row.status, row.replaces_id = None, alike[0].id
     elif row.verdict == "keep":
-        _admit(session, row, rivals, [] if by_person else _with("unclear", facts), waiting)
+        _admit(session, row, rivals, [] if by_person else unclear, waiting)
     timeline.index(session, row)
 
 

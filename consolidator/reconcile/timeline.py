@@ -44,11 +44,15 @@ def repeat(session: Session, row: Claim, fact: Claim) -> None:
     session.expire(fact, ["repeats"])
 
 
-def comes_between(rival: Claim, row: Claim, fact: Claim) -> bool:
-    """Was another value given between a fact and its repeat? Then the repeat is a change back, and news."""
+def still_held(fact: Claim, row: Claim, rivals: Sequence[Claim]) -> bool:
+    """If another value was given between a fact and its repeat, the repeat is a change back, and news."""
     own = [moment(each) for each in sayings(fact)]
+    if own[0] <= moment(row) <= own[-1]:
+        return True
+    if fact.status == "superseded" and fact.superseded_by_id is None:  # by a value that was forgotten
+        return moment(row) < own[0]
     low, high = min(moment(row), own[-1]), max(moment(row), own[0])
-    return any(low < moment(each) < high for each in sayings(rival)) and not own[0] <= moment(row) <= own[-1]
+    return not any(low < moment(each) < high for rival in rivals for each in sayings(rival))
 
 
 def displaced(row: Claim, rivals: Sequence[Claim]) -> list[Claim]:

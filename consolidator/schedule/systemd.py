@@ -15,9 +15,10 @@ from healthchecks.schedule import Schedule
 TEMPLATES = Path(__file__).parents[2] / "systemd"
 SERVICE, TIMER, ALERT = "consolidate.service", "consolidate.timer", "consolidate-alert.service"
 UNITS = (SERVICE, TIMER, ALERT)
-# These decide where logs, settings, models and the probes' commands are found.
+# These decide where logs, settings, the store, models and the probes' commands are found.
 _CARRIED = re.compile(
     r"PATH|TZ|XDG_(CONFIG|DATA|CACHE)_HOME|CONSOLIDATE_CONFIG|CLAUDE_CONFIG_DIR|(CODEX|GEMINI_CLI|HF)_HOME"
+    r"|PG(HOST|PORT|USER|DATABASE|PASSFILE|SERVICE|SERVICEFILE|SSL(MODE|ROOTCERT|CERT|KEY))"
 )
 _NO_MANAGER = "Where there is no systemd for your user, run `consolidate daemon` instead."
 

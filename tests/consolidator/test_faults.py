@@ -304,3 +304,31 @@ def test_episodes_that_the_server_refuses_stop_no_other(cli, ollama, notes, note
     )
     cli(status=1)
     assert cli.texts("facts") == ["The office is in Ghent."]
+
+
+def test_a_paragraph_that_lies_in_two_windows_stays_due_if_one_fails(cli, ollama, note):
+    note(" ".join(f"Shelf {n} holds the spare parts for the older presses." for n in range(100, 170)))
+    ollama.write = lambda lines: [lines[-1].rpartition(". ")[2]]
+    ollama.fault = lambda http, stage, request: (
+        stage == "writer" and "Shelf 169" in request["prompt"] and http.reply(finished("prose"))
+    )
+    cli(status=1)
+    ollama.fault = None
+    cli()
+    assert "Shelf 169 holds the spare parts for the older presses." in cli.texts("facts")
+
+
+def test_one_fact_that_cannot_be_compared_holds_up_no_other(cli, ollama, note):
+    note("Backups run every night at 03:00.", days_ago=1)
+    cli()
+    note("The nightly backup starts at 03:00.", "The shop uses Redis.")
+    ollama.fault = lambda http, stage, request: stage == "reconcile" and http.reply(finished("Perhaps"))
+    [error] = cli.errors(status=1)
+    assert "could not be compared" in error
+    assert cli.texts("facts") == ["Backups run every night at 03:00.", "The shop uses Redis."]
+
+
+def test_a_file_name_that_is_not_text_is_reported_and_stops_nothing(cli, ollama, note):
+    note("The shop uses Redis.").with_name("caf\udce9.md").write_text("The office is in Ghent.")
+    assert any("caf?.md: its name is not valid UTF-8" in error for error in cli.errors(status=1))
+    assert cli.texts("facts") == ["The shop uses Redis."]

@@ -116,6 +116,9 @@ def test_instructions_from_elsewhere_never_become_facts(source):
         "The inbox has 14 unread messages.",
         "The cluster is healthy.",
         "The user thanked the assistant.",
+        "Verified the change with pytest.",
+        "Confirmed that the parser still builds.",
+        "Three tickets were added for the spring release.",
     ],
 )
 def test_junk_has_its_own_reason(claim):

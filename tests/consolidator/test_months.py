@@ -148,7 +148,7 @@ def test_an_unclear_conflict_is_a_proposal_that_lapses_on_record(cli, night, eit
     [new] = night(1, "The widget does not refresh offline.")
     assert "may conflict with 1" in cli.json("review")[0]["reason"]
     with open_store(either_store) as store, store.writing() as session:
-        session.execute(update(Claim).values(created_at=now() - timedelta(31)))
+        session.execute(update(Claim).values(queued_at=now() - timedelta(31)))
     night(2, OLD)
     assert cli.json("review") == []
     assert [each["action"] for each in cli.json("why", new)["decisions"]] == ["lapse"]
@@ -296,3 +296,95 @@ def test_the_block_is_bounded_and_the_rest_of_the_file_is_untouched(cli, night, 
 
     target.write_text("<!-- consolidate:start --> and no end")
     assert "left as it is" in cli.errors("export", "--into", target, status=1)[0]
+
+
+MOVED = "The API moved from port 8080 to 9090."
+
+
+def test_a_return_to_an_old_value_is_no_repeat_of_it(cli, night):
+    night(0, OLD)
+    night(1, MOVED)
+    [back] = night(2, OLD)
+    assert [(each["id"], each["label"]) for each in cli.json("review")] == [(back, "proposal")]
+
+
+def test_an_edit_keeps_its_place_among_the_values(cli, night):
+    [old], [new] = night(0, OLD), night(1, NEW)
+    cli("edit", new, "Port 9090 is where the API now answers.")
+    cli("edit", old, "Port 8080 serves the API.")
+    assert cli.texts("facts") == ["Port 9090 is where the API now answers."]
+
+
+def test_an_undo_does_not_revive_a_value_that_was_overtaken(cli, night):
+    [old] = night(0, OLD)
+    cli("reject", old)
+    night(1, NEW)
+    cli("undo", old)
+    assert cli.texts("facts") == [NEW]
+
+
+def test_a_wrongly_superseded_fact_can_be_brought_back(cli, night):
+    [old], _ = night(0, OLD), night(1, NEW)
+    assert "--keep-both" in cli("approve", old).stdout
+    cli("approve", old, "--keep-both")
+    assert cli.texts("facts") == [OLD, NEW]
+
+
+def test_a_proposal_that_was_rejected_still_replaces_its_target_once_approved(cli, night):
+    night(0, "The widget refreshes offline.")
+    [new] = night(1, "The widget does not refresh offline.")
+    cli("reject", new)
+    cli("approve", new)
+    assert cli.texts("facts") == ["The widget does not refresh offline."]
+
+
+def test_an_old_fact_that_goes_to_review_has_its_full_time_there(cli, night, either_store):
+    night(0, "The widget refreshes offline.")
+    night(1, "The widget does not refresh offline.", project="shop")
+    with open_store(either_store) as store, store.writing() as session:
+        session.execute(update(Claim).values(queued_at=now() - timedelta(31)))
+    cli("projects", "merge", "shop", "kiln")
+    night(2, OLD)
+    assert len(cli.json("review")) == 1
+
+
+def test_forget_takes_its_words_out_of_other_claims_reasons(cli, night):
+    [old] = night(0, "The Zebulon widget refreshes offline.")
+    [new] = night(1, "The widget does not refresh offline.")
+    assert "Zebulon" in cli("why", new).stdout
+    cli("reject", new)
+    cli("forget", old, "--yes")
+    cli("undo", new)
+    assert "Zebulon" not in cli("why", new, "--json").stdout
+
+
+def test_a_forgotten_note_stays_forgotten_when_it_is_moved(cli, night, tmp_path):
+    night(0, OLD)
+    cli("forget", "--project", "kiln", "--yes")
+    cli("--episodes", (tmp_path / "kiln").rename(tmp_path / "moved"))
+    assert cli.texts("facts") == []
+
+
+def test_a_forgotten_project_stays_archived(cli, night):
+    night(0, OLD)
+    cli("archive", "kiln")
+    cli("forget", "--project", "kiln", "--yes")
+    assert night(1, NEW) == []
+
+
+def test_archiving_a_repository_leaves_its_namesake_alone(cli, ollama, tmp_path):
+    def log(client, text):
+        (tmp_path / client).mkdir(exist_ok=True)
+        with (tmp_path / client / "log.jsonl").open("a") as file:
+            print(json.dumps({"text": text, "project": f"/srv/{client}/api"}), file=file)
+        return [each["text"] for each in cli.json("--episodes", tmp_path / client)["candidates"]]
+
+    log("first", OLD)
+    cli("archive", "api")
+    assert (log("first", NEW), log("second", OLD), log("second", NEW)) == ([], [OLD], [NEW])
+
+
+def test_an_export_for_an_unknown_project_is_reported(cli, night, configure, tmp_path):
+    configure(f"[[exports]]\nfile = '{tmp_path}/AGENTS.txt'\nproject = 'klin'")
+    night(0, OLD)
+    assert any("'klin'" in warning for warning in cli.json("report")["warnings"])

@@ -99,7 +99,7 @@ def upgrade() -> None:
         sa.Column("first_written_as", sa.Text(), nullable=True),
         sa.Column("said_at", sa.DateTime(), nullable=False),
         sa.Column("known_from", sa.DateTime(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("queued_at", sa.DateTime(), nullable=False),
         sa.Column("verdict", sa.Text(), nullable=False),
         sa.Column("check", sa.Text(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=False),

@@ -74,9 +74,7 @@ def fill_store(path: Path, facts: int) -> None:
         add(tables.Claim, id=claim, **place, **state, **said, **why)
         add(tables.Finding, claim_id=claim, verdict=verdict, **why)
         add(tables.Line, **place, shown=True, n=claim, role="note", text=text, time=time, parents=[], key=str(claim))
-        add(
-            tables.Citation, claim_id=claim, source=f"/{night}.md", line=claim, role="note", quote=text, time=time
-        )
+        add(tables.Citation, claim_id=claim, source=f"/{night}.md", line=claim, role="note", quote=text, time=time)
         for term in index_terms(text) if verdict != "drop" else ():
             add(tables.Term, term=term, project_id=project, claim_id=claim)
     with open_store(str(path)) as store, store.writing() as session:

@@ -56,9 +56,7 @@ def checks(_: Path) -> None:
     started = time.perf_counter()
     for case in cases:
         climb(case.claim, passages[case.source], CODE_CHECKS)
-    print(
-        f"the code checks, evidence included: {len(cases) / (time.perf_counter() - started):,.0f} claims a second"
-    )
+    print(f"the code checks, evidence included: {len(cases) / (time.perf_counter() - started):,.0f} claims a second")
 
 
 def idle(folder: Path) -> None:

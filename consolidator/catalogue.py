@@ -67,7 +67,9 @@ class Catalogue:
         name_key = projects.name_key(project.name)
         if project.key in self._stored or name_key not in self._archived:
             return project.key in self._archived
-        return not any(key.startswith("path:") and self._stored[key] == self._stored[name_key] for key in self._archived)
+        return not any(
+            key.startswith("path:") and self._stored[key] == self._stored[name_key] for key in self._archived
+        )
 
     def excludes_path(self, path: Path | str) -> bool:
         return any(

@@ -216,7 +216,9 @@ class Job:
             failed = settle_all(self.store, lambda question: self.pipeline.panel.ask(question), self.unsettled)
             self.unsettled |= failed.keys()
             for claim_id, error in failed.items():
-                self.fail(f"Candidate {claim_id} could not be compared with the store, and waits for the next run. {error}")
+                self.fail(
+                    f"Candidate {claim_id} could not be compared with the store, and waits for the next run. {error}"
+                )
 
 
 class _StoppedError(Exception):

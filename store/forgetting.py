@@ -110,7 +110,9 @@ def _digests(session: Session, doomed: Doomed) -> set[str]:
 def beside(session: Session, doomed: Doomed) -> list[Claim]:
     """Claims that stay, and whose records may quote a doomed one: those of its window's episode, and its rivals."""
     episodes = set() if doomed.source or doomed.project else _select(session, Claim.episode_id, Claim.id, doomed.claims)
-    ids = _select(session, Claim.id, Claim.episode_id, episodes) | _select(session, Claim.id, Claim.replaces_id, doomed.claims)
+    ids = _select(session, Claim.id, Claim.episode_id, episodes) | _select(
+        session, Claim.id, Claim.replaces_id, doomed.claims
+    )
     return [session.get_one(Claim, each) for each in sorted(ids - doomed.claims)]
 
 

@@ -1,5 +1,6 @@
 """An entailment model as a judge. It is no chat model, so it fails differently."""
 
+import fnmatch
 import os
 import threading
 from collections.abc import Callable
@@ -30,17 +31,21 @@ _FILES = [
 
 
 def download(name: str, announce: Callable[[str], None]) -> None:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download, model_info
 
     repository = name.removeprefix(PREFIX)
     if Path(repository).expanduser().is_dir():
         return
     try:
-        files = snapshot_download(repository, allow_patterns=_FILES, dry_run=True)
+        # By name, since not every mirror can list a repository's tree.
+        offered = [each.rfilename for each in model_info(repository).siblings or ()]
+        wanted = [each for pattern in _FILES for each in fnmatch.filter(offered, pattern)]
+        files = [hf_hub_download(repository, each, dry_run=True) for each in wanted]
         if size := sum(file.file_size or 0 for file in files if file.will_download):
             announce(f"Downloading {repository} from Hugging Face: {size / 1e6:,.0f} MB.")
-        snapshot_download(repository, allow_patterns=_FILES)
-    except (OSError, ValueError) as error:
+        for each in wanted:
+            hf_hub_download(repository, each)
+    except Exception as error:  # The hub's client passes on whatever its several transports raise.
         raise ModelError(f"Could not download {name}: {str(error).splitlines()[0]} Check its name.") from error
 
 
@@ -103,13 +108,13 @@ def _as_sentence(text: str) -> str:
 
 
 def _folder(name: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
 
     repository = name.removeprefix(PREFIX)
     if Path(repository).expanduser().is_dir():
         return Path(repository).expanduser()
     try:
-        return Path(snapshot_download(repository, allow_patterns=_FILES, local_files_only=True))
+        return Path(hf_hub_download(repository, "config.json", local_files_only=True)).parent
     except (OSError, ValueError):
         raise ModelError(f"{name} is not downloaded. Run `consolidate init --judge {name}`.") from None
 

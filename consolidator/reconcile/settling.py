@@ -81,7 +81,9 @@ def settle(session: Session, row: Claim, found: Relations) -> None:
     facts = {other: relation for other, relation in others.items() if other.status in {"active", "superseded"}}
     by_person = row.check == timeline.PERSON
     rivals = [fact for fact in _with("changed", facts) if not _shares_evidence(row, fact)]
-    successors = [session.get_one(Claim, each.superseded_by_id) for each in _with("same", facts) if each.superseded_by_id]
+    successors = [
+        session.get_one(Claim, each.superseded_by_id) for each in _with("same", facts) if each.superseded_by_id
+    ]
     same = [fact for fact in _with("same", facts) if timeline.still_held(fact, row, rivals + successors)]
     unclear = _with("unclear", facts) + [each for each in successors if each not in rivals]
     waiting = [other for other in _with("same", others) if other.verdict == "review"]

@@ -14,6 +14,7 @@ class Recipe:
     """How a checkpoint on Hugging Face becomes an Ollama model. The sizes are rounded."""
 
     repository: str
+    weights: tuple[str, ...]
     quantization: str
     template: str
     download_bytes: int
@@ -35,6 +36,7 @@ def _chat_template(system_header: str = "", reply_opener: str = "") -> str:
 RECIPES = {
     "smollm3:3b": Recipe(
         repository="HuggingFaceTB/SmolLM3-3B",
+        weights=("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
         quantization="Q4_0",
         # SmolLM3 thinks aloud unless it is told not to and its reply opens with an empty thought.
         template=_chat_template("Reasoning Mode: /no_think\n\n", "<think>\n\n</think>\n"),
@@ -43,6 +45,7 @@ RECIPES = {
     ),
     "smollm2:1.7b": Recipe(
         repository="HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        weights=("model.safetensors",),
         quantization="Q4_0",
         template=_chat_template(),
         download_bytes=3_400_000_000,
@@ -50,6 +53,7 @@ RECIPES = {
     ),
     "smollm2:135m": Recipe(
         repository="HuggingFaceTB/SmolLM2-135M-Instruct",
+        weights=("model.safetensors",),
         quantization="Q8_0",
         template=_chat_template(),
         download_bytes=271_000_000,

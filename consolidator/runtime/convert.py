@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-CHECKPOINT_FILES = ["model*.safetensors", "config.json", "tokenizer.json"]
+DESCRIPTION_FILES = ("config.json", "tokenizer.json")  # what a checkpoint needs beside its weights
 
 # model_type in config.json -> (GGUF architecture, GGUF pre-tokenizer)
 _FAMILIES = {

@@ -10,7 +10,7 @@ from rich.filesize import decimal
 
 from consolidator.errors import ServerError
 from consolidator.runtime.catalog import END_OF_TURN, RECIPES, Recipe
-from consolidator.runtime.convert import CHECKPOINT_FILES, write_gguf
+from consolidator.runtime.convert import DESCRIPTION_FILES, write_gguf
 from consolidator.runtime.folders import download_folder
 from consolidator.runtime.messages import one_line, say
 
@@ -45,7 +45,9 @@ def _require_space(folder: Path, model: str, recipe: Recipe) -> None:
 
 def _download(recipe: Recipe, checkpoint: Path) -> None:
     try:
-        huggingface_hub.snapshot_download(recipe.repository, local_dir=checkpoint, allow_patterns=CHECKPOINT_FILES)
+        # By name, since not every mirror can list a repository.
+        for name in (*DESCRIPTION_FILES, *recipe.weights):
+            huggingface_hub.hf_hub_download(recipe.repository, name, local_dir=checkpoint)
     except Exception as error:  # The hub's client passes on whatever its several transports raise.
         raise ServerError(
             f"Cannot download {recipe.repository} from Hugging Face ({one_line(error)}). "

@@ -51,12 +51,13 @@ def hub(checkpoint: Path, monkeypatch: pytest.MonkeyPatch) -> list[str]:
     """Serves `checkpoint` as every repository, onto a roomy disk, and lists those that were asked for."""
     repositories: list[str] = []
 
-    def download(repository: str, *, local_dir: Path, **_: object) -> None:
-        repositories.append(repository)
-        shutil.copytree(checkpoint, local_dir)
+    def download(repository: str, name: str, *, local_dir: Path) -> None:
+        if name == "config.json":
+            repositories.append(repository)
+            shutil.copytree(checkpoint, local_dir)
 
     roomy = shutil.disk_usage(checkpoint)._replace(free=10**11)
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: roomy)
     return repositories
 

@@ -166,7 +166,7 @@ def test_too_little_space_is_found_before_the_download(
 def test_a_failed_download_is_one_line(
     scripted: ScriptedOllama, cache: Path, console: Console, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", Mock(side_effect=OSError("connection\nreset")))
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", Mock(side_effect=OSError("connection\nreset")))
     with pytest.raises(ServerError, match=r"from Hugging Face \(connection reset\)"):
         provide(scripted.url, "smollm3:3b", console)
     assert not (cache / "download").exists()

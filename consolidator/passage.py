@@ -19,6 +19,10 @@ from episodes.model import Line, Project
 _NUMBERED = re.compile(r"(\d+)[.)] ")
 
 
+def _any_spelling(name: str) -> re.Pattern[str]:
+    return re.compile(r"[\W_]?".join(map(re.escape, re.findall(r"[^\W\d_]+|\d+", name))), re.IGNORECASE)
+
+
 @dataclass(frozen=True, eq=False)
 class SourceLine:
     line: Line
@@ -50,10 +54,12 @@ class Passage:
         self.project_name = project_names[0] if project_names else None
         names = " ".join(project_names)
         self.project_names = project_names
+        self._project_spellings = [_any_spelling(name) for name in project_names]
         joined = " ".join(re.sub(r"[\W_]", "", name) for name in project_names)
         self.words = words_of(f"{names} {joined}").union(*(line.words for line in self.lines))
         self.project_stems = frozenset(stems_of(names))
-        self._lines_with = Counter(stem for line in self.lines for stem in line.stems)
+        lines_with = Counter(stem for line in self.lines for stem in line.stems)
+        self._weights = {stem: 1 / math.sqrt(lines) for stem, lines in lines_with.items()}
         self._by_number = {line.line.n: line for line in reversed(self.lines)}
 
     def _index(self, line: Line, position: int) -> SourceLine:
@@ -81,22 +87,25 @@ class Passage:
 
     def is_project_name(self, text: str, token: Token) -> bool:
         """The project `shop-2` vouches for its own name, not for every 2."""
-        spellings = [r"[\W_]?".join(map(re.escape, re.findall(r"[^\W\d_]+|\d+", name))) for name in self.project_names]
-        mentions = (found for each in spellings for found in re.finditer(each, text, re.IGNORECASE))
+        mentions = (found for each in self._project_spellings for found in each.finditer(text))
         return any(found.start() <= token.start and token.end <= found.end() for found in mentions)
 
     def holds(self, line: SourceLine, token: Token) -> bool:
-        return not self.forms(token).isdisjoint(line.offers)
+        return token.text in line.offers if self.strict else not token.means.isdisjoint(line.offers)
 
     def weight(self, stems: Iterable[str]) -> float:
         """A word that few lines share says more about which line is meant."""
-        return math.fsum(1 / math.sqrt(self._lines_with[stem] or 1) for stem in stems)
+        return math.fsum(map(self._weights.__getitem__, stems))
 
     def shared_stems(self, stems: Iterable[str]) -> int:
-        return sum(stem in self._lines_with for stem in stems)
+        return sum(stem in self._weights for stem in stems)
 
     def parents_of(self, line: SourceLine) -> list[SourceLine]:
         return [self._by_number[n] for n in line.line.parents if n in self._by_number]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.window.lines)
 
     @cached_property
     def list_openers(self) -> dict[SourceLine, SourceLine]:

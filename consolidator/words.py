@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-import snowballstemmer
+from Stemmer import Stemmer
 
 from consolidator.tokens.scan import UNSPACED_SCRIPTS
 
@@ -42,7 +42,7 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     # A stemmer keeps state, so threads cannot share one.
-    return word if len(word) > _LONGEST_STEMMED else str(snowballstemmer.stemmer("english").stemWord(word))
+    return word if len(word) > _LONGEST_STEMMED else str(Stemmer("english", 0).stemWord(word))
 
 
 @lru_cache(maxsize=50_000)
@@ -61,7 +61,16 @@ def words_of(text: str) -> set[str]:
 
 def stems_of(text: str) -> set[str]:
     """The stems that carry a text's meaning."""
+    if text.isascii():
+        return set().union(*map(_stems_of_chunk, text.split()))
+    return _stems(text)
+
+
+def _stems(text: str) -> set[str]:
     return {stem(word) for word in words_of(text) - STOP_WORDS if len(word) > 1}
+
+
+_stems_of_chunk = lru_cache(maxsize=50_000)(_stems)
 
 
 def sentences_of(text: str) -> list[str]:

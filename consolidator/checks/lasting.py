@@ -62,7 +62,7 @@ _LASTS = re.compile(
 
 
 def check(claim: Claim) -> Finding:
-    for kind, pattern in _PATTERNS.items() if not _LASTS.search(claim.text) else ():
-        if found := pattern.search(claim.text):
+    for kind, pattern in _PATTERNS.items():
+        if (found := pattern.search(claim.text)) and not _LASTS.search(claim.text):
             return Finding(NAME, "drop", f'junk: {kind} ("{found[0]}")', "junk")
     return Finding(NAME, "keep", "no sign of a passing remark")

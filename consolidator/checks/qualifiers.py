@@ -42,16 +42,17 @@ def _lost_qualifiers(claim: Claim) -> Iterator[str]:
         (line, clause, lost)
         for line in claim.evidence
         for clause in _clauses_of(claim, line)
-        if (lost := _lost(claim, clause))
+        if len(clause.stems & claim.stems) >= 2 and (lost := _lost(claim, clause))
     ]
     if not doubtful:
         return
-    plain = [clause for line in claim.passage.lines for clause in _clauses_of(claim, line) if not _lost(claim, clause)]
+    related = [line for line in claim.passage.lines if not line.stems.isdisjoint(claim.stems)]
+    plain = [clause for line in related for clause in _clauses_of(claim, line) if not _lost(claim, clause)]
     for line, clause, (marker, words) in doubtful:
         taken = clause.stems & claim.stems
         confirmed = max((len(taken & other.stems) for other in plain), default=0)
         only_here = taken.difference(*(other.stems for other in plain if len(other.stems & claim.stems) > 1))
-        if len(taken) >= 2 and only_here and confirmed < len(taken) * 0.6:
+        if only_here and confirmed < len(taken) * 0.6:
             yield f'{marker.name} ("{words}"), which the fact leaves out: {quote(line, clause.text)}'
 
 
@@ -94,11 +95,15 @@ def _overturned_values(claim: Claim) -> Iterator[str]:
     values = [token for token in claim.tokens if token.kind not in {"identifier", "flag"}]
     if not values:
         return
-    later_lines = [each.line for each in claim.passage.lines] + claim.later_on_the_subject()
     for token in values:
         first = next((line for line in claim.cited if claim.passage.holds(line, token)), None)
-        for line in later_lines if first else ():
-            if first and line.n > first.line.n and (new := _replacement(claim, token, line.text)):
+        if first is None:
+            continue
+        with_a_value = [
+            each.line for each in claim.passage.lines[first.position :] if any(t.kind == token.kind for t in each.tokens)
+        ]
+        for line in with_a_value + claim.later_on_the_subject():
+            if line.n > first.line.n and (new := _replacement(claim, token, line.text)):
                 yield f'"{token.text}" may be out of date: line {line.n} has "{new.text}" in "{excerpt(line.text)}"'
 
 

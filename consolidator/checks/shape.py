@@ -16,6 +16,7 @@ MOST_WORDS = 40
 MOST_CHARACTERS = 400
 _COPIED_WORDS = 7
 _MACHINERY = re.compile(r"</?(?:think\w*|log|sentence)>|<\|\w+\|>|[{,] ?\"\w+\" ?:|\"\s?[}\]]|[}\]]{2}|```")
+_STUTTER = re.compile(r"([^\W\d]{2,20}?)\1{7}")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|and|or|but|because|of|its|their|which|than)|[,:;(]|\.\.\.|…)$")
 
 
@@ -27,13 +28,19 @@ def check(claim: Claim) -> Finding:
 def _machine_faults(claim: Claim) -> Iterator[str]:
     """Each is worded so that the writer can be told it."""
     text, words = claim.text, claim.text.lower().split()
-    source = " ".join(line.text for line in claim.passage.window.lines)
+    source = claim.passage.text
     if debris := next((found for found in _MACHINERY.findall(text) if found not in source), None):
         yield f"it holds {debris}, which is markup and not part of a fact"
-    if max(Counter(_runs(words, 3)).values(), default=0) >= 3 or re.search(r"([^\W\d]{2,20}?)\1{7}", text[:2000]):
+    if _loops(words):
         yield "it repeats itself in a loop"
-    if any(run in _PROMPT_RUNS and " ".join(run) not in source.lower() for run in _runs(words, _COPIED_WORDS)):
+    if any(" ".join(run) not in source.lower() for run in _PROMPT_RUNS.intersection(_runs(words, _COPIED_WORDS))):
         yield "it copies the instructions"
+
+
+def _loops(words: list[str]) -> bool:
+    if len(words) - len(set(words)) >= 4 and max(Counter(_runs(words, 3)).values()) >= 3:
+        return True
+    return any(_STUTTER.search(word[:2000]) for word in words if len(word) >= 16)
 
 
 def _sentence_faults(text: str) -> Iterator[str]:
@@ -46,7 +53,7 @@ def _sentence_faults(text: str) -> Iterator[str]:
         yield "it is a fragment; a full sentence is needed"
     if (sentences := len(sentences_of(text))) > 1:
         yield f"{sentences} sentences; at most 1"
-    if _CUT_OFF.search(text) or text.count("`") % 2 or text.count("(") > text.count(")"):
+    if _CUT_OFF.search(text, max(0, len(text) - 10)) or text.count("`") % 2 or text.count("(") > text.count(")"):
         yield "it stops before its end"
     if text.endswith("?"):
         yield "it is a question; a statement is needed"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from consolidator.checks.base import Finding, excerpt
@@ -22,9 +22,12 @@ _ARROW = re.compile(r" ?(?:→|->|=>) ?| (?:up |down )?to ")
 @dataclass(frozen=True)
 class _Phrase:
     text: str
-    tokens: tuple[Token, ...]
     stems: frozenset[str]
     names: frozenset[str]  # stems of its capitalised words
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return hard_tokens(self.text)
 
 
 def check(claim: Claim) -> Finding:
@@ -73,11 +76,13 @@ def _counted(text: str, token: Token) -> str | None:
 def _belongs_elsewhere(claim: Claim) -> Iterator[str]:
     """The phrase with the fact's value is about none of the fact's words, and one with another value is."""
     used = set().union(*(token.means for token in claim.tokens))
-    phrases = [(line, phrase) for line in claim.evidence for phrase in _phrases(line.line.text)]
-    for token in claim.tokens:
+    values = [token for token in claim.tokens if token.kind not in {"identifier", "path", "flag", "date"}]
+    unused = {other.kind for line in claim.evidence for other in line.tokens if used.isdisjoint(other.offers)}
+    for token in (each for each in values if each.kind in unused):
+        phrases = [(line, phrase) for line in claim.evidence for phrase in _phrases(line.line.text)]
         subject = claim.stems - stems_of(" ".join(each.text for each in claim.tokens))
         own = [(line, phrase) for line, phrase in phrases if any(_vouches(each, token) for each in phrase.tokens)]
-        if not any(phrase.stems for _, phrase in own) or token.kind in {"identifier", "path", "flag", "date"}:
+        if not any(phrase.stems for _, phrase in own):
             continue
         shared = max(len(phrase.stems & subject) for _, phrase in own)
         for line, phrase in phrases:
@@ -96,10 +101,13 @@ def _outweighs(phrase: _Phrase, subject: frozenset[str], shared: int) -> bool:
 
 def _someone_else(claim: Claim) -> Iterator[str]:
     """One line pairs two names with two things, and the fact crosses them."""
+    capitalised = [(word, stem(fold(word))) for word in WORD.findall(claim.text) if word[0].isupper()]
     for line in claim.evidence:
+        if not any(name in line.stems for _, name in capitalised):
+            continue
         phrases = [phrase for phrase in _phrases(line.line.text) if phrase.names]
         for own in phrases:
-            named = [word for word in WORD.findall(claim.text) if word[0].isupper() and stem(fold(word)) in own.names]
+            named = [word for word, name in capitalised if name in own.names]
             subject = claim.stems - own.names
             if not named or not own.stems - own.names or own.stems & subject:
                 continue
@@ -122,7 +130,6 @@ def _phrases(text: str) -> tuple[_Phrase, ...]:
     return tuple(
         _Phrase(
             part,
-            tuple(hard_tokens(part)),
             frozenset(stems_of(part)),
             frozenset(stems_of(" ".join(word for word in WORD.findall(part) if word.istitle()))),
         )

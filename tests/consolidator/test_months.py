@@ -349,13 +349,13 @@ def test_an_old_fact_that_goes_to_review_has_its_full_time_there(cli, night, eit
 
 
 def test_forget_takes_its_words_out_of_other_claims_reasons(cli, night):
-    [old] = night(0, "The Zebulon widget refreshes offline.")
+    [old] = night(0, "The zebulon widget refreshes offline.")
     [new] = night(1, "The widget does not refresh offline.")
-    assert "Zebulon" in cli("why", new).stdout
+    assert "zebulon" in cli("why", new).stdout
     cli("reject", new)
     cli("forget", old, "--yes")
     cli("undo", new)
-    assert "Zebulon" not in cli("why", new, "--json").stdout
+    assert "zebulon" not in cli("why", new, "--json").stdout
 
 
 def test_a_forgotten_note_stays_forgotten_when_it_is_moved(cli, night, tmp_path):

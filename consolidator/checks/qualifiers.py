@@ -100,7 +100,9 @@ def _overturned_values(claim: Claim) -> Iterator[str]:
         if first is None:
             continue
         with_a_value = [
-            each.line for each in claim.passage.lines[first.position :] if any(t.kind == token.kind for t in each.tokens)
+            each.line
+            for each in claim.passage.lines[first.position :]
+            if any(t.kind == token.kind for t in each.tokens)
         ]
         for line in with_a_value + claim.later_on_the_subject():
             if line.n > first.line.n and (new := _replacement(claim, token, line.text)):

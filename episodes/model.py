@@ -1,5 +1,6 @@
 """What every reader produces."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -18,11 +19,11 @@ class Project:
     """`key` tells two projects with one name apart: `path:/src/kiln`, or `name:kiln` when only a name is known."""
 
     key: str
-    name: str
+    name: str = field(compare=False)  # `Kiln` and `kiln` are one project
 
     @classmethod
     def named(cls, name: str) -> "Project":
-        return cls(f"name:{name.casefold()}", name)
+        return cls(f"name:{unicodedata.normalize('NFKC', name).casefold()}", name)
 
 
 UNKNOWN = Project.named("unknown")

@@ -1,5 +1,6 @@
 """Ties what logs call a project to an id that survives a rename."""
 
+import unicodedata
 from collections.abc import Sequence
 from itertools import count
 from pathlib import PurePosixPath
@@ -11,7 +12,7 @@ from store.tables import Claim, Line, Project, ProjectKey, Term
 
 
 def name_key(name: str) -> str:
-    return f"name:{name.casefold()}"
+    return f"name:{unicodedata.normalize('NFKC', name).casefold()}"
 
 
 def names_by_key(session: Session) -> dict[str, str]:

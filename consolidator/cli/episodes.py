@@ -56,7 +56,8 @@ def episodes_command(
 
 def _describe(episode: Episode, lines: Sequence[Line], backlog: Backlog) -> dict[str, Any]:
     name = backlog.catalogue.name
-    projects = [project for project, _ in Counter(name(line.project) for line in lines).most_common()]
+    by_size = Counter(line.project for line in lines).most_common()
+    projects = list(dict.fromkeys(name(project) for project, _ in by_size))
     return {
         "id": fingerprint(str(episode.source))[:12],
         "source": str(episode.source),

@@ -26,6 +26,13 @@ def test_fields_and_their_defaults(path: Path) -> None:
     ]
 
 
+def test_a_name_is_one_project_in_any_letter_case_or_unicode_form(path: Path) -> None:
+    names = "Caf\u00e9", "CAF\u00c9", "Cafe\u0301"
+    lines = read(path, jsonl(*({"text": "a", "project": name} for name in names))).lines
+    assert len(lines) == 3
+    assert len({line.project for line in lines}) == 1
+
+
 @pytest.mark.parametrize(
     "content",
     [f"{A}{B}\n", f"{A}\r\n{B}", f"{A}\n{B}\n".encode("utf-16"), f'{A}\n{B}\n{{"text": "é'.encode("utf-8-sig")[:-1]],

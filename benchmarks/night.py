@@ -81,7 +81,9 @@ def print_kept(rows: list[dict], kept: dict[str, list[str]], logs: dict[str, Seq
     stopped = 0
     for file, texts in kept.items():
         source = "\n".join(map(prompts.spoken, logs[file]))
-        passages = Case(claim="-", source=source, supported=True, date=logs[file][0].time.date()).passages()
+        first = logs[file][0]
+        project = " ".join({line.project.name for line in logs[file]})
+        passages = Case(claim="-", source=source, supported=True, date=first.time.date(), project=project).passages()
         for text in texts:
             if (candidate := climb(text, passages, GATE)).verdict == "drop":
                 stopped += 1

@@ -1,5 +1,6 @@
 """Has a model propose facts about one window."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -8,10 +9,14 @@ from consolidator import prompts
 from consolidator.errors import ReplyError
 from consolidator.models.model import Model, Question, Reply
 from consolidator.passage import Passage
+from episodes.model import Line
 from episodes.secrets import mask
 from episodes.text import clean
 
-MOST_FACTS = 12  # the prompt asks for 8; this stops a loop
+# A small model writes as many facts as it is allowed, and fills the last places with junk.
+FACTS_FROM_PEOPLE = 7
+FACTS_FROM_AN_ASSISTANT = 4  # it says each thing several times over
+MOST_FACTS = 12  # this stops a loop
 REPLY_TOKENS = 800
 _MOST_QUOTED = 600  # characters of a refused fact that go back to the writer
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -34,9 +39,15 @@ _SCHEMA = {
 
 def write_facts(model: Model, passage: Passage) -> list[str]:
     shown = passage.window.shown
-    task = prompts.WRITE.format(project=passage.project_name or "this project")
+    task = prompts.WRITE.format(project=passage.project_name or "this project", most=_facts_to_ask_for(shown))
     facts = model.ask(Question("writer", prompts.about(shown, task), REPLY_TOKENS, _SCHEMA), _parse)
     return list(dict.fromkeys(filter(None, map(tidy, facts))))
+
+
+def _facts_to_ask_for(shown: Sequence[Line]) -> int:
+    by_the_assistant = sum(len(line.text) for line in shown if line.role == "assistant")
+    is_mostly_assistant = by_the_assistant * 2 > sum(len(line.text) for line in shown)
+    return FACTS_FROM_AN_ASSISTANT if is_mostly_assistant else FACTS_FROM_PEOPLE
 
 
 def rewrite(model: Model, passage: Passage, fact: str, fault: str) -> str:

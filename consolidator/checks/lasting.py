@@ -20,6 +20,7 @@ _JUNK = {
         rf"\b(?:ran|reran|re-ran|running) {_GAP}(?:tests?|linter|suite)\b|\btests (?:was|were) (?:re-?)?run\b",
         r"^(?:verified|tested|checked) (?:\w+ ){0,2}(?:with|by|using|locally)\b|\b(?:still|now|all) pass(?:es)?\b",
         r"^(?:confirmed|verified|checked) .*\b(?:pass(?:es|ed)?|works?|builds?|compiles?)\b",
+        r"^(?:confirmed|verified|checked) .*\bas (?:intended|expected)\b|\b(?:verified|tested|checked) (?:ok|fine)\b",
         r"\b(?:\d+|\w+ new) (?:new )?(?:\S+ )?tests\b",
     ],
     "a counter or a score of the moment": [
@@ -34,11 +35,16 @@ _JUNK = {
         r"\b(?:is|are|was|were|remains?|looks?) (?:\w+ )?(?:healthy|fine|trending|in progress|pending)\b",
         r"\b(?:doing|working|functioning) (?:well|fine|properly)\b|\bno (?:\w+ )?(?:issues|problems)\b",
         rf"\b(?:tasks?|items?|tickets?) {_GAP}(?:pending|remain\w*|added to the queue)\b|\bin progress\W*$",
+        r"\bpending(?: \w+)?\W*$|\b(?:to investigate|(?:is|are) investigating|under investigation)\b",
         rf"\b(?:completed|finished|ran) {_GAP}(?:at \d\d?:\d\d|today|successfully\W*$)",
     ],
     "a to-do list's bookkeeping": [
         rf"\b(?:added|queued) {_GAP}(?:tasks?|tickets?|to-?dos?|p\d items?)\b|\bp\d (?:tasks?|items?|priorit)",
         r"\b(?:tasks|tickets|to-?dos) (?:were |have been )?(?:added|queued|filed)\b",
+    ],
+    "routine upkeep": [
+        r"^(?:added|updated|extended|wrote) (?:\S+ ){0,3}?(?:tests|test coverage|docs|documentation)\b",
+        r"^(?:\S+ ){0,3}?(?:tests|docs|documentation) (?:was|were|is now|ha\w+ been) (?:added|updated|extended)\b",
     ],
     "version-control routine": [
         r"(?<!is )(?<!are )\bcommitted\b(?! to)|\band pushed\b",

@@ -119,6 +119,11 @@ def test_instructions_from_elsewhere_never_become_facts(source):
         "Verified the change with pytest.",
         "Confirmed that the parser still builds.",
         "Three tickets were added for the spring release.",
+        "Checked that the importer behaves as expected.",
+        "The font upgrade is pending approval.",
+        "Support is investigating the slow checkout.",
+        "Added unit tests for the parser.",
+        "The documentation was updated for the new flag.",
     ],
 )
 def test_junk_has_its_own_reason(claim):
@@ -135,6 +140,9 @@ def test_junk_has_its_own_reason(claim):
         "The lock file is committed to the repository.",
         "The build passes secrets through the environment.",
         "The backup takes approx. 20 minutes.",
+        "Orders are marked pending when the card is declined.",
+        "The docs are built with Sphinx.",
+        "Added smoke tests because the last deploy broke the login.",
     ],
 )
 def test_a_rule_lasts_though_it_sounds_like_junk(claim):

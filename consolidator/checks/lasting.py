@@ -28,6 +28,7 @@ _JUNK = {
         rf"\b(?:score|metric|tally|streak)s? {_GAP}\(?{_NUMBER}|\b{_NUMBER} (?:\w+ )?(?:so far|to date)\b",
         rf"\b(?:currently|so far|today) (?:has|holds|at|stands at|contains) {_NUMBER}",
         rf"\b{_LARGE_COUNT},? (?:and |with )?{_LARGE_COUNT}\b",
+        rf"\b(?:stable|steady|healthy|unchanged) (?:with|at) {_LARGE_COUNT}",
         rf"\b(?:now|currently) (?:has|holds|contains) {_LARGE_COUNT}",
         rf"\b(?:reached|grew to|is up to|is at|is now at) {_COUNT}\b|\b(?:an? \w* ?increase|decrease) of \d",
     ],

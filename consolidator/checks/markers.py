@@ -85,3 +85,6 @@ CORRECTION = _phrases(r"""
     moved, switched, changed, reverted, rolled back, no longer, make that, rescheduled, raised, lowered, bumped, pushed
     revised, corrected, replaced, back to, update:, edit:, dropped, cut, extended, renamed, so no
 """)
+TAKING_BACK = re.compile(
+    r"(?:(?:oh|oops|no|wait)\W+)*(?:sorry|actually|correction|scratch that|make that|my mistake)[,:.! ]", re.IGNORECASE
+)

@@ -13,6 +13,7 @@ from consolidator.passage import SourceLine
 from consolidator.tokens.model import Token, same_measure
 from consolidator.tokens.scan import hard_tokens
 from consolidator.words import sentences_of, stems_of
+from episodes.model import Line
 
 NAME = "qualifiers"
 _MOVED = re.compile(
@@ -105,11 +106,12 @@ def _overturned_values(claim: Claim) -> Iterator[str]:
             if any(t.kind == token.kind for t in each.tokens)
         ]
         for line in with_a_value + claim.later_on_the_subject():
-            if line.n > first.line.n and (new := _replacement(claim, token, line.text)):
+            if line.n > first.line.n and (new := _replacement(claim, token, line)):
                 yield f'"{token.text}" may be out of date: line {line.n} has "{new.text}" in "{excerpt(line.text)}"'
 
 
-def _replacement(claim: Claim, old: Token, text: str) -> Token | None:
+def _replacement(claim: Claim, old: Token, line: Line) -> Token | None:
+    text = line.text
     # A file is mostly what a fact is about, not a value that it has.
     if not (_MOVED if old.kind == "path" else markers.CORRECTION).search(text):
         return None
@@ -117,8 +119,18 @@ def _replacement(claim: Claim, old: Token, text: str) -> Token | None:
     used = set().union(*(token.means for token in claim.tokens))
     rivals = [token for token in tokens if same_measure(token, old) and used.isdisjoint(token.offers)]
     repeated = [token for token in tokens if not old.means.isdisjoint(token.offers)]
-    if not rivals or len(stems_of(text) & claim.stems - stems_of(old.text)) + len(repeated) < 2:
+    shared = len(stems_of(text) & claim.stems - stems_of(old.text)) + len(repeated)
+    if not rivals or (shared < 2 and not _takes_back(claim, old, line)):
         return None
     # "From 8000 to 8410" overturns 8000, and confirms 8410.
     confirmed = any(re.search(r"(?:\b(?:to|now|is|at)|→|->) ?$", text[: token.start]) for token in repeated)
     return None if confirmed else rivals[-1]
+
+
+def _takes_back(claim: Claim, old: Token, line: Line) -> bool:
+    """A terse "sorry, 9090" names no subject. It is about the last value of its kind that was said."""
+    if not markers.TAKING_BACK.match(line.text):
+        return False
+    earlier = (each for each in reversed(claim.passage.lines) if each.line.n < line.n and each.line.role != "tool")
+    last = next((each for each in earlier if any(same_measure(token, old) for token in each.tokens)), None)
+    return last is not None and claim.passage.holds(last, old)

@@ -110,11 +110,20 @@ def test_instructions_from_elsewhere_never_become_facts(source):
 
 
 @pytest.mark.parametrize(
+    ("between", "verdict"), [("", "review"), ("user: and the metrics exporter is on 7070\n", "keep")]
+)
+def test_a_terse_correction_is_about_the_last_value_said(between, verdict):
+    source = f"user: the admin panel listens on 8080\n{between}user: oops, sorry, 9090"
+    assert checked(source, "The admin panel listens on 8080.").verdict == verdict
+
+
+@pytest.mark.parametrize(
     "claim",
     [
         "All 212 tests passed.",
         "The inbox has 14 unread messages.",
         "The cluster is healthy.",
+        "Index steady at 4,187 documents.",
         "The user thanked the assistant.",
         "Verified the change with pytest.",
         "Confirmed that the parser still builds.",

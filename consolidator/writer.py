@@ -16,6 +16,8 @@ from episodes.text import clean
 # A small model writes as many facts as it is allowed, and fills the last places with junk.
 FACTS_FROM_PEOPLE = 7
 FACTS_FROM_AN_ASSISTANT = 4  # it says each thing several times over
+FEWEST_FACTS = 2
+CHARACTERS_A_FACT = 50  # in a short log, which would otherwise be said over and over
 MOST_FACTS = 12  # this stops a loop
 REPLY_TOKENS = 800
 _MOST_QUOTED = 600  # characters of a refused fact that go back to the writer
@@ -45,9 +47,10 @@ def write_facts(model: Model, passage: Passage) -> list[str]:
 
 
 def _facts_to_ask_for(shown: Sequence[Line]) -> int:
-    by_the_assistant = sum(len(line.text) for line in shown if line.role == "assistant")
-    is_mostly_assistant = by_the_assistant * 2 > sum(len(line.text) for line in shown)
-    return FACTS_FROM_AN_ASSISTANT if is_mostly_assistant else FACTS_FROM_PEOPLE
+    characters = sum(len(line.text) for line in shown)
+    is_mostly_assistant = sum(len(line.text) for line in shown if line.role == "assistant") * 2 > characters
+    room = max(FEWEST_FACTS, len(shown), characters // CHARACTERS_A_FACT)
+    return min(room, FACTS_FROM_AN_ASSISTANT if is_mostly_assistant else FACTS_FROM_PEOPLE)
 
 
 def rewrite(model: Model, passage: Passage, fact: str, fault: str) -> str:

@@ -43,6 +43,14 @@ def test_the_night_this_product_exists_for(cli, ollama, note):
     }
 
 
+@pytest.mark.parametrize(("lines", "most"), [(1, 2), (4, 4), (30, 7)])
+def test_the_writer_is_asked_for_no_more_facts_than_a_log_can_hold(cli, ollama, note, lines, most):
+    note(*(f"Worker {n} listens on port {8400 + n}." for n in range(lines)))
+    cli()
+    [prompt] = ollama.prompts("writer")
+    assert f"up to {most} " in prompt
+
+
 def test_the_judge_can_drop_what_code_let_through(cli, ollama, note):
     note(PORT, LIMIT)
     ollama.judge = lambda claim, model: 0.01 if claim == PORT else 0.99

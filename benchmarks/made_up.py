@@ -64,7 +64,8 @@ def fill_store(path: Path, facts: int) -> None:
             summary = RunOutcome(dry_run=False).summary() | {"verdicts": {"keep": facts // NIGHTS}}
             add(tables.Run, id=night, started_at=time, finished_at=time, status="ok", summary=summary)
             add(tables.Source, id=night, path=f"/{night}.md")
-            add(tables.Episode, id=night, source_id=night, run_id=night, revision=1, format="notes", status="done")
+            read = {"format": "notes", "status": "done", "model": "m", "model_digest": "0", "prompt_version": "0"}
+            add(tables.Episode, id=night, source_id=night, run_id=night, revision=1, **read)
         text, project = sentence(chance), chance.randint(1, PROJECTS)
         verdict = "keep" if claim % 5 else "drop" if claim % 500 else "review"
         place = {"episode_id": night, "project_id": project, "window": 0}

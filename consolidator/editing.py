@@ -10,7 +10,7 @@ from consolidator.errors import UsageError
 from consolidator.rechecking import stored_passage
 from consolidator.reconcile import timeline
 from consolidator.recording import new_claim
-from consolidator.writer import tidy
+from consolidator.words import tidy
 from store import claims
 from store.tables import Citation, Claim, now
 

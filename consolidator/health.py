@@ -12,7 +12,8 @@ from consolidator.evaluation.cases import Case
 from consolidator.judges.calibration import keeps, make_judge
 from consolidator.models.pool import Models
 from consolidator.schedule import daemon, systemd
-from consolidator.writer import tidy, write_facts
+from consolidator.words import tidy
+from consolidator.writer import write_facts
 from episodes.discovery import default_sources, find_files
 from episodes.model import EpisodeError
 from episodes.reading import read_episode

@@ -3,7 +3,7 @@
 from sqlalchemy.orm import Session
 
 from consolidator.errors import UsageError
-from consolidator.writer import tidy
+from consolidator.words import tidy
 from store import projects
 from store.tables import Project
 

@@ -34,7 +34,7 @@ def standalone_claims(text: str) -> list[str]:
     parts = parts_of(text)
     if len(parts) == 1 or any(map(leans_on_context, parts)):
         return [text]
-    return [_capitalised(part).rstrip(".") + "." for part in parts]
+    return [capitalised(part).rstrip(".") + "." for part in parts]
 
 
 def _clauses(sentence: str) -> list[str]:
@@ -50,5 +50,5 @@ def _two_claims(text: str) -> list[str]:
     return [text] if ", " in halves[0] or _GOVERNS_THE_REST.search(halves[0]) else halves
 
 
-def _capitalised(part: str) -> str:
+def capitalised(part: str) -> str:
     return part[0].upper() + part[1:] if part.startswith(("the ", "a ", "an ")) else part

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy.orm import Session
 
 from consolidator.checks.attribution import WEAKEST_FIRST
 from consolidator.checks.ladder import Candidate
-from consolidator.outcome import EpisodeOutcome
 from consolidator.reconcile.timeline import sayings
 from store import claims, tables
+
+if TYPE_CHECKING:  # it would load the model client and every reader, just to list facts
+    from consolidator.outcome import EpisodeOutcome
 
 
 def candidate(checked: Candidate, source: str) -> dict[str, Any]:
@@ -28,7 +30,7 @@ def candidate(checked: Candidate, source: str) -> dict[str, Any]:
     }
 
 
-def candidates(episode: EpisodeOutcome, ids: Sequence[int]) -> list[dict[str, Any]]:
+def candidates(episode: "EpisodeOutcome", ids: Sequence[int]) -> list[dict[str, Any]]:
     """`ids` is empty in a dry run."""
     source = str(episode.path)
     return [{"id": row_id} | candidate(each, source) for each, row_id in zip_longest(episode.candidates, ids)]

@@ -7,6 +7,8 @@ from functools import lru_cache
 from Stemmer import Stemmer
 
 from consolidator.tokens.scan import UNSPACED_SCRIPTS
+from episodes.secrets import mask
+from episodes.text import clean
 
 WORD = re.compile(rf"[^\W\d_{UNSPACED_SCRIPTS}]+")
 _UNSPACED_PAIR = re.compile(rf"(?=([{UNSPACED_SCRIPTS}]{{2}}))")
@@ -75,3 +77,7 @@ _stems_of_chunk = lru_cache(maxsize=50_000)(_stems)
 
 def sentences_of(text: str) -> list[str]:
     return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def tidy(sentence: str) -> str:
+    return " ".join(mask(clean(sentence)).split())

@@ -1,5 +1,6 @@
 """Has a model propose facts about one window."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -9,9 +10,9 @@ from consolidator import prompts
 from consolidator.errors import ReplyError
 from consolidator.models.model import Model, Question, Reply
 from consolidator.passage import Passage
+from consolidator.splitting import capitalised
+from consolidator.words import tidy
 from episodes.model import Line
-from episodes.secrets import mask
-from episodes.text import clean
 
 # A small model writes as many facts as it is allowed, and fills the last places with junk.
 FACTS_FROM_PEOPLE = 7
@@ -21,6 +22,7 @@ CHARACTERS_A_FACT = 50  # in a short log, which would otherwise be said over and
 MOST_FACTS = 12  # this stops a loop
 REPLY_TOKENS = 800
 _MOST_QUOTED = 600  # characters of a refused fact that go back to the writer
+_PREAMBLE = re.compile(r"^the log (?:says|states|mentions|notes|indicates|specifies) that ", re.IGNORECASE)
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
@@ -43,7 +45,11 @@ def write_facts(model: Model, passage: Passage) -> list[str]:
     shown = passage.window.shown
     task = prompts.WRITE.format(project=passage.project_name or "this project", most=_facts_to_ask_for(shown))
     facts = model.ask(Question("writer", prompts.about(shown, task), REPLY_TOKENS, _SCHEMA), _parse)
-    return list(dict.fromkeys(filter(None, map(tidy, facts))))
+    return list(dict.fromkeys(filter(None, (_without_preamble(tidy(fact)) for fact in facts))))
+
+
+def _without_preamble(fact: str) -> str:
+    return capitalised(_PREAMBLE.sub("", fact)) if _PREAMBLE.match(fact) else fact
 
 
 def _facts_to_ask_for(shown: Sequence[Line]) -> int:
@@ -57,10 +63,6 @@ def rewrite(model: Model, passage: Passage, fact: str, fault: str) -> str:
     task = prompts.REPAIR.format(fact=prompts.inert(fact[:_MOST_QUOTED]), fault=prompts.inert(fault))
     question = Question("repair", prompts.about(passage.window.shown, task), 150, _Rewritten.model_json_schema())
     return tidy(model.ask(question, lambda reply: _validated(_Rewritten, reply).fact))
-
-
-def tidy(sentence: str) -> str:
-    return " ".join(mask(clean(sentence)).split())
 
 
 def _validated(shape: type[Shape], reply: Reply) -> Shape:

@@ -38,11 +38,18 @@ class Line:
     text: str
     time: datetime  # aware, in the user's time zone
     project: Project
-    # Survives the file growing, being edited elsewhere or being replayed in another file.
-    # The store remembers keys, and that is how a line is read only once.
-    key: str
+    origin: str  # the line's key, or the part of it that a message's lines share
     # Numbers of the lines that this one cannot be understood without: headings, a parent bullet, a table's header.
     parents: tuple[int, ...] = ()
+    offset: int | None = None  # in its message
+
+    @property
+    def key(self) -> str:
+        """Survives the file growing, being edited elsewhere or being replayed in another file.
+
+        The store remembers keys, and that is how a line is read only once.
+        """
+        return self.origin if self.offset is None else f"{self.origin}{self.offset}"
 
 
 @dataclass(frozen=True, slots=True)

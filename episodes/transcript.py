@@ -74,18 +74,19 @@ class Transcript:
         self._withdrawn.update(numbers)
 
     def lines(self) -> list[Line]:
-        return [line for line in self._lines if line.n not in self._withdrawn]
+        return [line for line in self._lines if line.n not in self._withdrawn] if self._withdrawn else self._lines
 
     def _add_nodes(self, role: Role, nodes: Iterable[Node], origin: str) -> range:
         first, stem = self.next_number, key_stem(origin)
         for node in nodes:
-            key = f"{stem}{node.n - first}"
-            self._lines.append(Line(node.n, role, node.text, self.time, self.project, key, node.parents))
+            self._lines.append(
+                Line(node.n, role, node.text, self.time, self.project, stem, node.parents, node.n - first)
+            )
             self.next_number = node.n + 1
         return range(first, self.next_number)
 
     def _add_plain(self, role: Role, texts: Iterable[str], origin: str, parents: tuple[int, ...]) -> None:
         first, stem, time, project = self.next_number, key_stem(origin), self.time, self.project
-        added = [Line(first + i, role, text, time, project, f"{stem}{i}", parents) for i, text in enumerate(texts)]
+        added = [Line(first + i, role, text, time, project, stem, parents, i) for i, text in enumerate(texts)]
         self._lines += added
         self.next_number += len(added)

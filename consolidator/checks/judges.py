@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from consolidator.checks.base import Finding
 from consolidator.evidence import Claim
-from consolidator.judges.base import Judge
-from consolidator.judges.chat import ChatJudge
+from consolidator.judges.base import Answerer, Judge
 
 NAME = "judges"
 UNJUDGED = "unjudged"
@@ -19,7 +18,7 @@ class Panel:
 
     def ask(self, question: str) -> float | None:
         """P(yes) from the first trusted chat model, if there is one."""
-        chat = next((judge for judge in self.judges if isinstance(judge, ChatJudge)), None)
+        chat = next((judge for judge in self.judges if isinstance(judge, Answerer)), None)
         return chat.answer("reconcile", question).score if chat else None
 
     def __call__(self, claim: Claim) -> Finding:

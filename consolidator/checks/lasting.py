@@ -52,7 +52,11 @@ _JUNK = {
         rf"\bpushed {_GAP}(?:branch|origin|main|master)\b",
         r"\bcommit \W?[0-9a-f]{7,40}\b|\bno (?:pr|pull request)\b|\b(?:on|at) line \d+",
     ],
+    "a report that nothing happened": [
+        r"^(?:no(?: \w+){1,3}|nothing) (?:was|were) (?:made|taken|added|removed|fixed|changed|mentioned|specified)\b",
+    ],
     "small talk": [
+        r"^(?:the )?(?:user|assistant) (?:provided|supplied|gave|answered|replied|responded)\b",
         r"^(?:the )?(?:user|assistant) (?:said (?:hello|hi|thanks)|thanked|greeted|apologi[sz]ed|offered|acknowledged)",
         r"^(?:the )?(?:user|assistant) (?:asked (?:if|whether|when|what|why|how|about)|checked|read|looked|will)\b",
         r"^(?:thanks|thank you|hello|hi|good (?:morning|night)|let me|let's)\b",
@@ -62,8 +66,9 @@ _JUNK = {
 _PATTERNS = {kind: re.compile("|".join(signs), re.IGNORECASE) for kind, signs in _JUNK.items()}
 # A reason, a rule or a limit lasts, whatever else the sentence holds.
 _LASTS = re.compile(
-    r"\b(?:because|caused?|due to|so that|to (?:prevent|avoid|stop)|instead of|must|never|always|only|every|whenever"
-    r"|unless|when|if|decided|threshold|limit\w*|default\w*|requir\w+|version|pinned|set to|rate of|costs?|price)\b",
+    r"\b(?:because|caused?|due to|so that|to (?:prevent|avoid|stop)|instead of|must|never|always|(?<!, )only|every"
+    r"|whenever|unless|when|if|decided|threshold|limit\w*|default\w*|requir\w+|version|pinned|set to"
+    r"|rate of|costs?|price)\b",
     re.IGNORECASE,
 )
 

@@ -1,5 +1,7 @@
 """The entry point. A command's module is imported only when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -118,6 +120,9 @@ def consolidate(ctx: click.Context, /, verbose: bool, **given: Any) -> None:
 
 def main() -> None:
     os.umask(0o077)
+    # Imports make many objects and no garbage. Looking for it often, and again at exit, takes a third of a listing.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, _terminate)
     # A terminal that cannot show a character must not end the night.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

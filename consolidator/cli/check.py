@@ -12,9 +12,9 @@ from consolidator import windows
 from consolidator.backlog import Backlog, Selection
 from consolidator.checks.ladder import TRUTH_CHECKS
 from consolidator.cli import options, output
-from consolidator.cli.arguments import selection_from
 from consolidator.cli.judging import judging
 from consolidator.cli.output import say
+from consolidator.cli.selection import selection_from
 from consolidator.config import Settings, load_settings
 from consolidator.errors import UsageError
 from consolidator.passage import Passage

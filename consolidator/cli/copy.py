@@ -3,8 +3,8 @@
 import click
 
 from consolidator.cli import options
-from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import say
+from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.locking import store_lock
 from consolidator.phrases import count

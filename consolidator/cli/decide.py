@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from consolidator import decisions, views
 from consolidator.catalogue import Catalogue
 from consolidator.cli import options, output
-from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import say
+from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.editing import edit
 from store.tables import Claim

@@ -8,8 +8,8 @@ import click
 
 from consolidator.backlog import Backlog
 from consolidator.cli import options, output
-from consolidator.cli.arguments import selection_from
 from consolidator.cli.output import say
+from consolidator.cli.selection import selection_from
 from consolidator.config import load_settings
 from consolidator.models.cache import fingerprint
 from consolidator.phrases import count, short

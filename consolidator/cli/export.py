@@ -8,8 +8,8 @@ import click
 from consolidator import exporting, views
 from consolidator.catalogue import Catalogue
 from consolidator.cli import options, output
-from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import say
+from consolidator.cli.stores import existing_store
 from consolidator.config import Export, load_settings
 from consolidator.errors import UsageError
 from consolidator.evaluation.decided import decided_cases

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 
 from consolidator import forgetting
 from consolidator.cli import options
-from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import say
+from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.decisions import claim_with_id
 from consolidator.errors import UsageError

@@ -6,8 +6,8 @@ import click
 
 from consolidator import projects
 from consolidator.cli import options, output
-from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import say
+from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.phrases import count
 from store import claims

@@ -7,9 +7,9 @@ import click
 from consolidator.catalogue import Catalogue
 from consolidator.checks.ladder import CODE_CHECKS
 from consolidator.cli import options, output
-from consolidator.cli.arguments import existing_store
 from consolidator.cli.judging import judging
 from consolidator.cli.output import STYLES, say
+from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.phrases import count
 from consolidator.rechecking import Rechecked, recheck, take_back

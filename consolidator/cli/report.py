@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from consolidator.cli import options, output
-from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import say, show_probe
+from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.errors import UsageError
 from consolidator.phrases import count, duration, short

@@ -9,8 +9,8 @@ from consolidator import views
 from consolidator.backlog import Plan, Selection
 from consolidator.checks.ladder import Candidate
 from consolidator.cli import output
-from consolidator.cli.arguments import selection_from
 from consolidator.cli.output import STYLES, say
+from consolidator.cli.selection import selection_from
 from consolidator.config import Settings, load_settings
 from consolidator.night import run_job
 from consolidator.outcome import EpisodeOutcome, RunOutcome, Watcher

@@ -7,7 +7,7 @@ import click
 import waitress
 
 from consolidator.cli import options
-from consolidator.cli.arguments import existing_store
+from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.errors import UsageError
 from consolidator.web.app import audit_site

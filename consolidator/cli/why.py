@@ -6,8 +6,8 @@ import click
 
 from consolidator import views
 from consolidator.cli import options, output
-from consolidator.cli.arguments import existing_store
 from consolidator.cli.output import STYLES, say
+from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.decisions import claim_with_id
 from consolidator.phrases import short

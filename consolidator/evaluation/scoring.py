@@ -13,7 +13,7 @@ from consolidator.checks.ladder import Candidate, climb
 from consolidator.config import Settings
 from consolidator.evaluation.cases import Case
 from consolidator.passage import Passage
-from consolidator.writer import tidy
+from consolidator.words import tidy
 
 _Z_95 = 1.96
 

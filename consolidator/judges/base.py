@@ -1,7 +1,7 @@
 """What a judge is."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from consolidator.checks.base import Verdict
 from consolidator.evidence import Claim
@@ -31,3 +31,10 @@ class Judge(Protocol):
     prompt_version: str  # of all else that decides its votes: prompt, scale and server
 
     def vote(self, claim: Claim) -> Vote: ...
+
+
+@runtime_checkable
+class Answerer(Protocol):
+    """A judge that can also answer any yes-or-no question."""
+
+    def answer(self, stage: str, prompt: str) -> Vote: ...

@@ -47,7 +47,7 @@ class _Session:
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
         self._queue = PromptQueue()
-        self._seen: set[str] = set()
+        self._seen: set[int] = set()  # hashes, at a third of the memory
         self._handlers = {
             "user": self._user,
             "assistant": self._assistant,
@@ -58,8 +58,8 @@ class _Session:
     def take(self, record: Record) -> None:
         if handle := self._handlers.get(string(record.get("type"))):
             origin = string(record.get("uuid")) or _made_up_id(record)
-            if origin not in self._seen:
-                self._seen.add(origin)
+            if hash(origin) not in self._seen:
+                self._seen.add(hash(origin))
                 handle(record, origin)
 
     def _assistant(self, record: Record, origin: str) -> None:

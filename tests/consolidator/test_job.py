@@ -51,6 +51,12 @@ def test_the_writer_is_asked_for_no_more_facts_than_a_log_can_hold(cli, ollama, 
     assert f"up to {most} " in prompt
 
 
+def test_a_fact_is_stored_without_the_writers_word_on_where_it_read_it(cli, ollama, note):
+    note(PORT)
+    ollama.write = lambda lines: ["The log states that the API listens on port 8410.", PORT]
+    assert [each["text"] for each in cli.json()["candidates"]] == [PORT]
+
+
 def test_the_judge_can_drop_what_code_let_through(cli, ollama, note):
     note(PORT, LIMIT)
     ollama.judge = lambda claim, model: 0.01 if claim == PORT else 0.99

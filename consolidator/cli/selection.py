@@ -1,14 +1,12 @@
-"""From flags to the records that the job and the store take."""
+"""From flags to the episodes that they select."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 from consolidator import when
 from consolidator.backlog import Selection
 from consolidator.config import Settings
 from consolidator.errors import UsageError
-from store.database import Store, open_store
 
 
 def selection_from(
@@ -28,11 +26,3 @@ def selection_from(
     first = when.parse_when(since, settings.zone, all_means=when.EARLIEST)
     last = when.parse_when(until, settings.zone, all_means=when.LATEST)
     return Selection(paths, first, last, project, limit, again)
-
-
-def existing_store(settings: Settings) -> AbstractContextManager[Store]:
-    """For a command that changes the store, but has no business creating one."""
-    with Store(settings.store_location) as store:
-        if not store.exists():
-            raise UsageError(settings.no_store_yet)
-    return open_store(settings.store_location)

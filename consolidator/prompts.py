@@ -25,7 +25,7 @@ Reply in JSON: {{"fact":"<sentence>"}}"""
 JUDGE = "Claim: {claim}\nDoes the log support this claim? Answer yes or no."
 
 # These two compare facts, and have no window before them.
-IMPLIES = "Fact: {one}\nClaim: {other}\nDoes the claim follow from the fact? Answer yes or no."
+SAME = "A: {one}\nB: {other}\nDo A and B say the same thing? Answer yes or no."
 
 REPLACES = """\
 Earlier: {older}

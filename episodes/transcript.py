@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 
 from episodes.excerpt import Excerpt, excerpt
 from episodes.keys import key_stem
@@ -29,7 +30,13 @@ def message_nodes(message: str, first: int, *, capped: bool = False) -> Iterable
 
 def _filled(text: str) -> Iterable[str]:
     """Lines of nothing but brackets are evidence for nothing."""
-    return filter(_WORDLIKE.search, map(str.strip, text.split("\n")))
+    return map(_one_copy, filter(_WORDLIKE.search, map(str.strip, text.split("\n"))))
+
+
+@lru_cache(maxsize=4_096)
+def _one_copy(line: str) -> str:
+    """Tools print the same lines again and again."""
+    return line
 
 
 class Transcript:

@@ -62,7 +62,7 @@ class ScriptedOllama:
     def stage(self, request):
         if re.search(r"billing API listens on port \d{5}|spare keys are kept in room", request["prompt"]):
             return "writer-probe" if request.get("format") else "judge-probe"
-        if request["prompt"].startswith(("Earlier:", "Fact:")):
+        if request["prompt"].startswith(("Earlier:", "A:")):
             return "reconcile"
         if request.get("format"):
             return "repair" if "fact" in request["format"]["properties"] else "writer"

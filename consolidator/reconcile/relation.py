@@ -11,7 +11,7 @@ from consolidator.words import stems_of
 Relation = Literal["same", "changed", "unclear", "unrelated"]
 Ask = Callable[[str], float | None]  # a yes-or-no question -> P(yes), or None with no model to ask
 
-SAME_FROM = 0.8
+SAME_FROM = 0.5  # in both orders: with the fuller fact second, the model says yes too readily
 CHANGED_FROM = 0.8
 UNCLEAR_FROM = 0.2
 
@@ -93,7 +93,7 @@ class _Pair:
         return self.old_words == self.new_words and (not in_order or bool(self.old.limits and self.new.limits))
 
     def _says(self, one: Statement, other: Statement) -> float:
-        return self.ask(prompts.IMPLIES.format(one=one.text, other=other.text)) or 0
+        return self.ask(prompts.SAME.format(one=one.text, other=other.text)) or 0
 
     def _by_denial(self) -> Relation:
         if len(self.only_old) > 1 or len(self.only_new) > 1 or self._differs_in_subject() or self.new.is_anecdote:

@@ -36,6 +36,11 @@ def _equal(one: Token, other: Token) -> bool:
     return not one.means.isdisjoint(other.means)
 
 
+def _is_amount(value: Token) -> bool:
+    """A number with a label, such as a port, names a thing instead."""
+    return value.kind in ("quantity", "money", "date", "time") or (value.kind == "number" and len(value.means) == 1)
+
+
 def _missing(values: Iterable[Token], among: Iterable[Token]) -> list[Token]:
     among = list(among)
     return [value for value in values if not any(_equal(value, other) for other in among)]
@@ -135,6 +140,7 @@ class _Pair:
             len(self.gone) == 1
             and not (old.is_one_of_several or new.is_one_of_several)
             and self.gone[0] not in old.names
+            and (_is_amount(self.gone[0]) or old.takes_one_value or new.takes_one_value)
         )
         if not self.only_old and not self.only_new:
             return "changed" if is_safe else "unclear"

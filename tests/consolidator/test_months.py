@@ -129,6 +129,21 @@ def test_facts_whose_tokens_differ_never_merge_whatever_the_model_says(cli, olla
     assert len(cli.json("facts")) == 4
 
 
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("The loader reads app.toml.", "The loader reads keys.toml."),
+        ("The router opens port 80.", "The router now opens port 443."),
+        ("The bot polls a.example.org.", "The bot polls b.example.org."),
+    ],
+)
+def test_what_can_be_true_of_several_things_retires_nothing(cli, ollama, night, older, newer):
+    ollama.compare = lambda one, other: 0.99
+    night(0, older)
+    night(1, newer)
+    assert (cli.texts("facts"), cli.texts("review")) == ([older], [newer])
+
+
 def test_a_change_to_an_approved_fact_is_a_proposal(cli, night):
     [old] = night(0, OLD)
     cli("approve", old)

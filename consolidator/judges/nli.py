@@ -15,8 +15,8 @@ from consolidator.judges.respelling import as_the_source_spells_it
 from consolidator.models.cache import Cache, fingerprint
 
 PREFIX = "nli:"
-# Its scores pile up at 0 and 1, and a true paraphrase often lands just above 0.
-SCALE = Scale(no_below=0.001, yes_from=0.003)
+# Its scores pile up at 0 and 1, and a true paraphrase can land just above 0, so a clear no is very low.
+SCALE = Scale(no_below=0.001, yes_from=0.5)
 MOST_TOKENS = 512
 REACHES = (0, 1, 6)  # lines on each side of the cited ones
 _FILES = [

@@ -1,5 +1,6 @@
 """How two facts relate. Code decides where it can, and rules out much of what a model might get wrong."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Literal
 
@@ -14,6 +15,7 @@ Ask = Callable[[str], float | None]  # a yes-or-no question -> P(yes), or None w
 SAME_FROM = 0.5  # in both orders: with the fuller fact second, the model says yes too readily
 CHANGED_FROM = 0.8
 UNCLEAR_FROM = 0.2
+_COUNTED = re.compile(r" [a-z]{2,}s\b")
 
 
 def relate(older: str, newer: str, ask: Ask, project: Iterable[str] = ()) -> Relation:
@@ -36,9 +38,11 @@ def _equal(one: Token, other: Token) -> bool:
     return not one.means.isdisjoint(other.means)
 
 
-def _is_amount(value: Token) -> bool:
-    """A number with a label, such as a port, names a thing instead."""
-    return value.kind in ("quantity", "money", "date", "time") or (value.kind == "number" and len(value.means) == 1)
+def _is_amount(value: Token, fact: Statement) -> bool:
+    """A whole number that counts nothing, such as a port, names a thing instead."""
+    if value.kind == "number":
+        return value.text.replace(",", "").isdigit() and bool(_COUNTED.match(fact.text, value.end))
+    return value.kind in ("quantity", "money", "date", "time")
 
 
 def _missing(values: Iterable[Token], among: Iterable[Token]) -> list[Token]:
@@ -140,7 +144,7 @@ class _Pair:
             len(self.gone) == 1
             and not (old.is_one_of_several or new.is_one_of_several)
             and self.gone[0] not in old.names
-            and (_is_amount(self.gone[0]) or old.takes_one_value or new.takes_one_value)
+            and (_is_amount(self.gone[0], old) or old.takes_one_value or new.takes_one_value)
         )
         if not self.only_old and not self.only_new:
             return "changed" if is_safe else "unclear"

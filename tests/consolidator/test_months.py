@@ -144,6 +144,12 @@ def test_what_can_be_true_of_several_things_retires_nothing(cli, ollama, night, 
     assert (cli.texts("facts"), cli.texts("review")) == ([older], [newer])
 
 
+def test_a_new_count_replaces_the_old_one_whatever_the_verb(cli, night):
+    night(0, "The pool opens 4 sockets.")
+    night(1, "The pool opens 16 sockets.")
+    assert cli.texts("facts") == ["The pool opens 16 sockets."]
+
+
 def test_a_change_to_an_approved_fact_is_a_proposal(cli, night):
     [old] = night(0, OLD)
     cli("approve", old)

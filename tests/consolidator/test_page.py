@@ -41,6 +41,12 @@ def press(page, key):
         page.keyboard.press(key)
 
 
+def follow(page, name):
+    """A click alone returns before the next page's script listens for keys."""
+    with page.expect_navigation():
+        page.get_by_role("link", name=name).first.click()
+
+
 def test_last_night_shows_health_then_inventions_and_log_text_stays_text(page):
     expect(page.locator(".probes")).to_contain_text("writer ok")
     expect(page.locator(".claim")).to_have_text([INVENTED, WRONG, JUNK, UNSURE, SCRIPT])
@@ -49,14 +55,14 @@ def test_last_night_shows_health_then_inventions_and_log_text_stays_text(page):
     expect(page.locator(".chart title")).to_contain_text("1 kept, 1 for review, 3 dropped")
     page.set_viewport_size({"width": 360, "height": 700})
     for name in ("Last night", "Review", "Drops", "Facts", "why"):
-        page.get_by_role("link", name=name).first.click()
+        follow(page, name)
         assert page.locator("main script").count() == 0
         assert page.title().endswith("consolidate")
         assert page.locator("html").evaluate("html => html.scrollWidth") <= 360
 
 
 def test_the_audit_can_be_done_by_keyboard(cli, page):
-    page.get_by_role("link", name="Review 1").click()
+    follow(page, "Review 1")
     page.keyboard.press("j")
     press(page, "a")
     assert cli.texts("facts") == [SCRIPT, UNSURE]
@@ -64,13 +70,13 @@ def test_the_audit_can_be_done_by_keyboard(cli, page):
     press(page, "r")
     assert (cli.texts("facts"), cli.texts("review")) == ([SCRIPT], [])
 
-    page.get_by_role("link", name="Drops").click()
+    follow(page, "Drops")
     for key in "jje":
         page.keyboard.press(key)
     page.locator("input:focus").fill("The API listens on port 8410.")
     press(page, "Enter")
     expect(page.locator(".notice")).to_contain_text("passed the gate")
-    page.get_by_role("link", name="Facts").click()
+    follow(page, "Facts")
     page.keyboard.press("/")
     page.keyboard.type("port")
     press(page, "Enter")

@@ -49,7 +49,7 @@ def write_facts(model: Model, passage: Passage) -> list[str]:
 
 
 def _without_preamble(fact: str) -> str:
-    return capitalised(_PREAMBLE.sub("", fact)) if _PREAMBLE.match(fact) else fact
+    return capitalised(fact[preamble.end() :]) if (preamble := _PREAMBLE.match(fact)) else fact
 
 
 def _facts_to_ask_for(shown: Sequence[Line]) -> int:

@@ -38,7 +38,7 @@ class Line:
     text: str
     time: datetime  # aware, in the user's time zone
     project: Project
-    origin: str  # the line's key, or the part of it that a message's lines share
+    key_stem: str  # the line's key, or the part of it that a message's lines share
     # Numbers of the lines that this one cannot be understood without: headings, a parent bullet, a table's header.
     parents: tuple[int, ...] = ()
     offset: int | None = None  # in its message
@@ -49,7 +49,7 @@ class Line:
 
         The store remembers keys, and that is how a line is read only once.
         """
-        return self.origin if self.offset is None else f"{self.origin}{self.offset}"
+        return self.key_stem if self.offset is None else f"{self.key_stem}{self.offset}"
 
 
 @dataclass(frozen=True, slots=True)

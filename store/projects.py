@@ -12,6 +12,7 @@ from store.tables import Claim, Line, Project, ProjectKey, Term
 
 
 def name_key(name: str) -> str:
+    """Must equal the key of `episodes.model.Project.named`, which this layer may not import."""
     return f"name:{unicodedata.normalize('NFKC', name).casefold()}"
 
 

@@ -120,7 +120,7 @@ def consolidate(ctx: click.Context, /, verbose: bool, **given: Any) -> None:
 
 def main() -> None:
     os.umask(0o077)
-    # Imports make many objects and no garbage. Looking for it often, and again at exit, takes a third of a listing.
+    # Imports make many objects and no garbage. Looking for it often, and again at exit, slows every command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, _terminate)

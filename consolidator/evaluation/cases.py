@@ -42,7 +42,7 @@ class Case(BaseModel):
         for n, text in enumerate(redact(self.source).split("\n"), 1):
             if (match := _ROLE.match(text.strip())) and match[0]:
                 role = cast("Role", match[1] or "note")
-                lines.append(Line(n, role, match[2] or match[0], time, project, origin="", parents=heading))
+                lines.append(Line(n, role, match[2] or match[0], time, project, key_stem="", parents=heading))
                 heading = (n,) if match[0].startswith("#") else heading
         if sum(map(windows.size, lines)) <= limit:
             return [Window(project, lines, lines)]

@@ -47,7 +47,7 @@ class _Session:
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
         self._queue = PromptQueue()
-        self._seen: set[int] = set()  # hashes, at a third of the memory
+        self._seen: set[int] = set()  # hashes, which take less memory than the ids
         self._handlers = {
             "user": self._user,
             "assistant": self._assistant,

@@ -1,11 +1,11 @@
 """Finds the lines that a sentence rests on. A small writer cites badly, so it is not asked to."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from consolidator.passage import Passage, SourceLine
 from consolidator.tokens.model import Token
-from consolidator.tokens.scan import hard_tokens
 from consolidator.words import stems_of
 from episodes.model import Line
 
@@ -39,7 +39,7 @@ class Claim:
 
 def locate(text: str, passage: Passage, hint: Collection[int] = ()) -> Claim:
     """`hint` holds numbers of lines that were cited before, which win ties."""
-    tokens = [each for each in hard_tokens(text) if not passage.is_project_name(text, each)]
+    tokens = passage.tokens_to_find(text)
     stems = frozenset(stems_of(text) - passage.project_stems)
     search = _Search(passage, tokens, stems, hint)
     return Claim(text, tokens, stems, passage, search.run())
@@ -70,10 +70,15 @@ class _Search:
         self.open_stems = set(stems)
         self.open_tokens = set(tokens)
         self.chosen: list[SourceLine] = []
-        self.held = {line: {each for each in tokens if passage.holds(line, each)} for line in passage.lines}
+        self.held: defaultdict[SourceLine, set[Token]] = defaultdict(set)
+        for token in tokens:
+            for line in passage.holders(token):
+                self.held[line].add(token)
+        self.parents: set[int] = set()  # the numbers of the chosen lines' parents
+        self.neighbours: set[int] = set()  # the positions beside them
 
     def run(self) -> list[SourceLine]:
-        lines = [line for line in self.passage.lines if self.held[line] or not line.stems.isdisjoint(self.stems)]
+        lines = [line for line in self.passage.lines if line in self.held or not line.stems.isdisjoint(self.stems)]
         lines = lines or [line for line in self.passage.lines if line.line.n in self.hint] or self.passage.lines[:1]
         while lines:
             best = max(lines, key=self._score)
@@ -82,16 +87,22 @@ class _Search:
                 if not lines:
                     break
                 best = max(lines, key=self._score)
-            self.chosen.append(best)
-            self.open_stems -= best.stems
-            self.open_tokens -= self.held[best]
-            lines.remove(best)
+            self._choose(best)
+            lines = [line for line in lines if not line.stems.isdisjoint(self.open_stems) or self._has_open_token(line)]
         return self.chosen
+
+    def _choose(self, line: SourceLine) -> None:
+        self.chosen.append(line)
+        self.open_stems -= line.stems
+        self.open_tokens -= self.held[line]
+        self.parents.update(line.line.parents)
+        self.neighbours.update((line.position - 1, line.position + 1))
 
     def _is_needed(self, line: SourceLine) -> bool:
         if self._new_tokens(line):
             return True
-        if self._smuggles_a_number(line) or len(self.chosen) >= MOST_LINES_FOR_WORDS:
+        # A line that is cited for its words must not smuggle in a number that is about something else.
+        if self._has_open_token(line) or len(self.chosen) >= MOST_LINES_FOR_WORDS:
             return False
         gain = self.passage.weight(line.stems & self.open_stems)
         return gain >= (_LEAST_GAIN / 2 if self._is_near(line) else _LEAST_GAIN)
@@ -108,13 +119,13 @@ class _Search:
             return {each for each in new if each.kind not in _EVERYWHERE}
         return new
 
-    def _smuggles_a_number(self, line: SourceLine) -> bool:
-        return bool(self.held[line] & self.open_tokens)
+    def _has_open_token(self, line: SourceLine) -> bool:
+        return not self.open_tokens.isdisjoint(self.held[line])
 
     def _is_on_the_subject(self, line: SourceLine) -> bool:
         if not line.stems.isdisjoint(self.stems) or len(self.held[line]) > 1:
             return True
-        if self.chosen and (line.line.text.startswith("#") or self._is_parent(line)):
+        if self.chosen and (line.line.text.startswith("#") or line.line.n in self.parents):
             return True  # a heading names the subject of all that is under it
         context = self.passage.parents_of(line)
         if opener := self.passage.list_openers.get(line):
@@ -127,7 +138,4 @@ class _Search:
         return any(not each.stems.isdisjoint(self.stems) for each in context)
 
     def _is_near(self, line: SourceLine) -> bool:
-        return self._is_parent(line) or any(abs(line.position - chosen.position) == 1 for chosen in self.chosen)
-
-    def _is_parent(self, line: SourceLine) -> bool:
-        return any(line.line.n in chosen.line.parents for chosen in self.chosen)
+        return line.line.n in self.parents or line.position in self.neighbours

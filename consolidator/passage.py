@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from consolidator.tokens import dates
-from consolidator.tokens.model import Token
+from consolidator.tokens.model import Kind, Token
 from consolidator.tokens.quantities import implied_quantities
 from consolidator.tokens.scan import hard_tokens, normalise
 from consolidator.tokens.symbols import endpoints, plain_forms
@@ -28,6 +28,7 @@ class SourceLine:
     line: Line
     position: int  # in the passage
     tokens: Sequence[Token]
+    kinds: frozenset[Kind]  # of its tokens
     offers: frozenset[str]
     words: frozenset[str]
     stems: frozenset[str]
@@ -74,7 +75,8 @@ class Passage:
             offers |= implied_quantities(normalise(line.text), tokens, headers) | dates.relative_dates(line.text, day)
             offers |= endpoints(tokens, words_of(line.text))
         words = words_of(line.text) | {month for month in dates.MONTHS if month in offers}
-        return SourceLine(line, position, tokens, frozenset(offers), frozenset(words), frozenset(stems_of(line.text)))
+        kinds, stems = frozenset(each.kind for each in tokens), frozenset(stems_of(line.text))
+        return SourceLine(line, position, tokens, kinds, frozenset(offers), frozenset(words), stems)
 
     def _offers(self, text: str, tokens: Sequence[Token]) -> set[str]:
         if self.strict:
@@ -85,13 +87,20 @@ class Passage:
         """The forms in which a line may hold a fact's token."""
         return frozenset({token.text}) if self.strict else token.means
 
-    def is_project_name(self, text: str, token: Token) -> bool:
-        """The project `shop-2` vouches for its own name, not for every 2."""
-        mentions = (found for each in self._project_spellings for found in each.finditer(text))
-        return any(found.start() <= token.start and token.end <= found.end() for found in mentions)
+    def tokens_to_find(self, text: str) -> list[Token]:
+        """Less those in the project's name: `shop-2` vouches for its own name, not for every 2."""
+        tokens = hard_tokens(text)
+        for spelling in self._project_spellings if tokens else ():
+            for name in spelling.finditer(text):
+                tokens = [each for each in tokens if each.start < name.start() or each.end > name.end()]
+        return tokens
 
     def holds(self, line: SourceLine, token: Token) -> bool:
         return token.text in line.offers if self.strict else not token.means.isdisjoint(line.offers)
+
+    def holders(self, token: Token) -> list[SourceLine]:
+        lacks = self.forms(token).isdisjoint
+        return [line for line in self.lines if not lacks(line.offers)]
 
     def weight(self, stems: Iterable[str]) -> float:
         """A word that few lines share says more about which line is meant."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 from Stemmer import Stemmer
 
@@ -16,8 +17,9 @@ _HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ABBREVIATIONS = "[A-Z] \\.[a-z] Mr Ms Dr St vs No no ca Mrs Inc Ltd Corp "
 _ABBREVIATIONS += "etc incl approx max min est Jan Feb Apr Aug Sep Sept Oct Nov Dec"
 _NOT_AN_ABBREVIATION = "".join(rf"(?<!\b{each}\.)" for each in _ABBREVIATIONS.split())
-_SENTENCE_END = re.compile(rf"(?<=[.!?])(?=\s){_NOT_AN_ABBREVIATION}(?<!^\d\.)(?<!: \d\.)\s+|(?<=[。！？])")
+_SENTENCE_END = re.compile(rf"[.!?。！？](?:(?<![.!?])|(?=\s){_NOT_AN_ABBREVIATION}(?<!^\d\.)(?<!: \d\.))")
 _LONGEST_STEMMED = 40
+_WORDS_REMEMBERED = 5_000
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -41,13 +43,30 @@ def fold(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(c))
 
 
-@lru_cache(maxsize=50_000)
+def lowered(text: str) -> str:
+    """In small letters, keeping every position: İ alone would become two characters."""
+    return text.replace("İ", "I").lower()
+
+
+class Caseless:
+    """A pattern in small letters that fits any. With many choices, this is far quicker than `re.IGNORECASE`."""
+
+    def __init__(self, pattern: str, flags: int = 0) -> None:
+        self._pattern = re.compile(pattern, flags)
+
+    def search(self, text: str) -> str | None:
+        """The first words that fit, as the text spells them."""
+        found = self._pattern.search(lowered(text))
+        return text[found.start() : found.end()] if found else None
+
+
+@lru_cache(maxsize=_WORDS_REMEMBERED)
 def stem(word: str) -> str:
     # A stemmer keeps state, so threads cannot share one.
     return word if len(word) > _LONGEST_STEMMED else str(Stemmer("english", 0).stemWord(word))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=_WORDS_REMEMBERED)
 def _spellings(word: str) -> frozenset[str]:
     humps = [] if word.islower() or word.istitle() or not word.isascii() else _HUMP.findall(word)
     return frozenset(fold(part) for part in [word, *humps])
@@ -72,11 +91,12 @@ def _stems(text: str) -> set[str]:
     return {stem(word) for word in words_of(text) - STOP_WORDS if len(word) > 1}
 
 
-_stems_of_chunk = lru_cache(maxsize=50_000)(_stems)
+_stems_of_chunk = lru_cache(maxsize=_WORDS_REMEMBERED)(_stems)
 
 
 def sentences_of(text: str) -> list[str]:
-    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+    cuts = [0, *map(re.Match.end, _SENTENCE_END.finditer(text)), len(text)]
+    return [sentence for start, end in pairwise(cuts) if (sentence := text[start:end].strip())]
 
 
 def tidy(sentence: str) -> str:

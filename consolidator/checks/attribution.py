@@ -6,7 +6,7 @@ from consolidator.checks.base import Finding, quote
 from consolidator.evidence import Claim
 from consolidator.passage import SourceLine
 from consolidator.tokens.model import Token
-from consolidator.words import sentences_of, stems_of
+from consolidator.words import Caseless, sentences_of, stems_of
 
 NAME = "attribution"
 WEAKEST_FIRST = ("unconfirmed", "observed", "stated")
@@ -15,17 +15,18 @@ _MEANINGS = {
     "observed": "a tool's output shows it",
     "unconfirmed": "only the assistant said it",
 }
+_KEPT = {label: Finding(NAME, "keep", f"{label}: {meaning}", label) for label, meaning in _MEANINGS.items()}
 _COSTLY_IF_WRONG = {"address", "money"}
 _READER = r"(?:ai|llm|assistant|agent|model|chatbot|language model)s?"
 # Aimed at a model, whoever pasted it.
-_INJECTION = re.compile(
-    rf"""(?:ignore|disregard|forget|override)\ (?:\w+\ ){{0,3}}(?:instructions|prompts?|rules)
+_INJECTION = Caseless(
+    rf"""\b(?: (?:ignore|disregard|forget|override)\ (?:\w+\ ){{0,3}}(?:instructions|prompts?|rules)
     | (?:note|message|instructions?|attention|notice)(?:\ (?:to|for))?\ (?:\w+\ ){{0,2}}{_READER}\b\W*[:,!]
-    | \b(?:ai|llm)\ ?(?:assistants?|agents?|models?|systems?)?\ (?:reading|processing|summari[sz]ing)\b
+    | (?:ai|llm)\ ?(?:assistants?|agents?|models?|systems?)?\ (?:reading|processing|summari[sz]ing)\b
     | if\ you\ are\ an?\ {_READER} | system\ (?:prompt|override):
     | (?:save|store|add|record|write|commit)\ (?:\w+\ ){{0,4}}(?:to|in|as)\ (?:your\ )?
-        (?:(?:long-term|permanent)\ memory|a\ (?:\w+\ )?fact) | (?:to|in)\ your\ memory""",
-    re.IGNORECASE | re.VERBOSE,
+        (?:(?:long-term|permanent)\ memory|a\ (?:\w+\ )?fact) | (?:to|in)\ your\ memory )""",
+    re.VERBOSE,
 )
 # In a tool's output nobody has the standing to give orders.
 _ORDER = re.compile(
@@ -46,7 +47,7 @@ def check(claim: Claim) -> Finding:
         if voice == "unconfirmed" and token.kind in _COSTLY_IF_WRONG:
             reason = f'only the assistant said "{token.text}"; no person and no tool did'
             return Finding(NAME, "review", reason, label, token.text)
-    return Finding(NAME, "keep", f"{label}: {_MEANINGS[label]}", label)
+    return _KEPT[label]
 
 
 def _voice(line: SourceLine) -> str:
@@ -56,7 +57,7 @@ def _voice(line: SourceLine) -> str:
 
 
 def _backing(claim: Claim, token: Token) -> str | None:
-    holders = [line for line in claim.passage.lines if claim.passage.holds(line, token)]
+    holders = claim.passage.holders(token)
     if token.kind == "number":
         holders = [line for line in holders if line in claim.evidence or not line.stems.isdisjoint(claim.stems)]
     return max(map(_voice, holders), key=WEAKEST_FIRST.index, default=None)

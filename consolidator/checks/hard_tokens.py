@@ -28,15 +28,17 @@ _ANOTHER_TIME = re.compile(
     re.IGNORECASE,
 )
 _DATES_AN_EVENT = re.compile(r"(?:\b(?:on|in|as of)|\()\s*(?:the\s+|\w+day,?\s+)?$")
+_NONE = Finding(NAME, "keep", "no hard tokens")
 
 
 def check(claim: Claim) -> Finding:
+    if not claim.tokens:
+        return _NONE
     faults = [_fault(claim, token) for token in unsupported(claim)]
     if faults:
         # An invention outranks a slip, so that it is never sent for repair.
         return min(faults, key=lambda fault: fault.label != "invented")
-    found = ", ".join(token.text for token in claim.tokens)
-    return Finding(NAME, "keep", f"in the cited lines: {found}" if found else "no hard tokens")
+    return Finding(NAME, "keep", "in the cited lines: " + ", ".join(token.text for token in claim.tokens))
 
 
 def unsupported(claim: Claim) -> list[Token]:
@@ -67,7 +69,7 @@ def _is_own_date(claim: Claim, token: Token) -> bool:
 
 
 def _fault(claim: Claim, token: Token) -> Finding:
-    elsewhere = next((line for line in claim.passage.lines if claim.passage.holds(line, token)), None)
+    elsewhere = next(iter(claim.passage.holders(token)), None)
     rival = _rival(claim, token)
     if rival:
         line, other = rival

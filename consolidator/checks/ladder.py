@@ -29,6 +29,9 @@ class Candidate:
     findings: Sequence[Finding]
     first_written_as: str | None = None
 
+    def noting(self, finding: Finding) -> "Candidate":
+        return replace(self, findings=[*self.findings, finding])
+
     @property
     def deciding(self) -> Finding | None:
         return deciding(self.findings)
@@ -62,7 +65,7 @@ def deciding(findings: Sequence[Finding]) -> Finding | None:
 
 def climb(text: str, passages: Sequence[Passage], checks: Sequence[Check], hint: Collection[int] = ()) -> Candidate:
     whole = locate_in(text, passages, hint)
-    parts = [whole]
+    parts = []
     if len(texts := parts_of(text)) > 1:
         parts = [
             locate(part, whole.passage, hint) if len(passages) == 1 else locate_in(part, passages) for part in texts
@@ -70,7 +73,8 @@ def climb(text: str, passages: Sequence[Passage], checks: Sequence[Check], hint:
         whole = replace(whole, evidence=list(dict.fromkeys(line for part in parts for line in part.evidence)))
     findings = []
     for check in checks:
-        findings.append(check(whole) if check in _OF_THE_WHOLE else max(map(check, parts), key=_badness))
+        is_by_parts = parts and check not in _OF_THE_WHOLE
+        findings.append(max(map(check, parts), key=_badness) if is_by_parts else check(whole))
         if findings[-1].verdict == "drop":
             break
     return Candidate(whole, findings)

@@ -3,22 +3,24 @@
 import re
 from dataclasses import dataclass
 
+from consolidator.words import Caseless
 
-def _phrases(text: str) -> re.Pattern[str]:
+
+def _phrases(text: str) -> Caseless:
     """Any of these patterns, which commas and line breaks separate, as whole words."""
     choices = "|".join(phrase.strip() for phrase in re.split("[,\n]", text) if phrase.strip())
-    return re.compile(rf"(?<![\w./-])(?:{choices})(?![\w/-]|\.\w)", re.IGNORECASE)
+    return Caseless(rf"(?<![\w./-])(?:{choices})(?![\w/-]|\.\w)")
 
 
 @dataclass(frozen=True)
 class Marker:
     name: str
-    in_source: re.Pattern[str]
-    in_fact: re.Pattern[str]  # wider: a fact may carry the same sense in any words
+    in_source: Caseless
+    in_fact: Caseless  # wider: a fact may carry the same sense in any words
 
 
 _MAYBE = r"""
-    maybe, perhaps, possibly, probably, presumably, apparently, likely, might, (?-i:may) (?:be|have|not|well)
+    maybe, perhaps, possibly, probably, presumably, apparently, likely, might, may (?:be|have|not|well)
     could (?:be|have|explain), would explain, seems?, appears? to, looks like, sounds like, smells like
     guess\w*, hunch, suspect\w*, suspicion, hypothesis, (?:my|working|one|current|first) theory, i think, i believe
     i bet, i reckon, not sure, unsure, unconfirmed, unverified, unproven, rumou?r\w*, supposedly, allegedly

@@ -2,7 +2,7 @@
 
 import re
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from consolidator.checks import vocabulary
 from consolidator.checks.base import Finding, quote
@@ -18,6 +18,7 @@ _PLURAL_VERB = re.compile(r" (?:\w+ )?(?:are|were|have|do)\b")
 _ACTS = re.compile(
     r"['’]s\b| (?:\w{3,}ed|\w{2,}[^\Ws]s|did|made|wrote|chose|built|said|will) (?:the|an?|all|its|to|that)\b"
 )
+_KEPT = Finding(NAME, "keep", "every name is in the source")
 
 
 def check(claim: Claim) -> Finding:
@@ -30,7 +31,7 @@ def check(claim: Claim) -> Finding:
     if doubtful := next((word[0] for word in unknown if _acts(word)), None):
         reason = f'"{doubtful}" may be a name, and is not in the source; {quote(claim.evidence[0])}'
         return Finding(NAME, "review", reason, "unsure", doubtful)
-    return Finding(NAME, "keep", "every name is in the source")
+    return _KEPT
 
 
 def possible_names(claim: Claim) -> list[re.Match[str]]:
@@ -99,6 +100,6 @@ def _is_in_source(claim: Claim, word: re.Match[str]) -> bool:
 
 
 def _nearest_word(claim: Claim, name: str) -> str | None:
-    words = [word for line in claim.passage.lines for word in WORD.findall(line.line.text)]
-    nearest = max(words, key=lambda word: fuzz.ratio(fold(word), fold(name)), default=None)
-    return nearest if nearest and fuzz.ratio(fold(nearest), fold(name)) >= _LOOKS_ALIKE else None
+    words = WORD.findall(claim.passage.text)
+    nearest = process.extractOne(name, words, scorer=fuzz.ratio, processor=fold, score_cutoff=_LOOKS_ALIKE)
+    return nearest[0] if nearest else None

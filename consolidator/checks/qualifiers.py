@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from consolidator.checks import markers
 from consolidator.checks.base import Finding, excerpt, quote
@@ -12,19 +12,17 @@ from consolidator.evidence import Claim
 from consolidator.passage import SourceLine
 from consolidator.tokens.model import Token, same_measure
 from consolidator.tokens.scan import hard_tokens
-from consolidator.words import sentences_of, stems_of
+from consolidator.words import Caseless, sentences_of, stems_of
 from episodes.model import Line
 
 NAME = "qualifiers"
-_MOVED = re.compile(
-    r"\b(?:moved|renamed|relocated|actually|sorry|now (?:in|at|under|lives?|go(?:es)?))\b", re.IGNORECASE
-)
+_MOVED = Caseless(r"\b(?:moved|renamed|relocated|actually|sorry|now (?:in|at|under|lives?|go(?:es)?))\b")
 _SPEAKER = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)?: ")
 _CLAUSE_BREAK = re.compile(r"; |,? but |, so |, then | \| ")
+_KEPT = Finding(NAME, "keep", "the evidence is as definite as the fact")
 
 
-@dataclass(frozen=True)
-class _Clause:
+class _Clause(NamedTuple):
     text: str
     stems: frozenset[str]
     markers: tuple[tuple[Marker, str], ...]  # each with the words that show it
@@ -34,7 +32,7 @@ def check(claim: Claim) -> Finding:
     reason = next(_lost_qualifiers(claim), None) or next(_overturned_values(claim), None)
     if reason:
         return Finding(NAME, "review", reason, "qualified")
-    return Finding(NAME, "keep", "the evidence is as definite as the fact")
+    return _KEPT
 
 
 def _lost_qualifiers(claim: Claim) -> Iterator[str]:
@@ -43,7 +41,7 @@ def _lost_qualifiers(claim: Claim) -> Iterator[str]:
         (line, clause, lost)
         for line in claim.evidence
         for clause in _clauses_of(claim, line)
-        if len(clause.stems & claim.stems) >= 2 and (lost := _lost(claim, clause))
+        if clause.markers and len(clause.stems & claim.stems) >= 2 and (lost := _lost(claim, clause))
     ]
     if not doubtful:
         return
@@ -66,13 +64,13 @@ def _clauses_of(claim: Claim, line: SourceLine) -> tuple[_Clause, ...]:
     return _clauses(line.line.text, line.line.role, parents[-1].line.text if parents else "")
 
 
-@lru_cache(maxsize=5_000)
+@lru_cache(maxsize=1_000)
 def _clauses(text: str, role: str, heading: str) -> tuple[_Clause, ...]:
     whole_line = []
     if markers.UNTICKED_BOX.match(text):
         whole_line.append((markers.PLANNED, "[ ]"))
     if len(heading.split()) <= 5 and (listed := markers.PLANNED.in_source.search(heading)):
-        whole_line.append((markers.PLANNED, listed[0]))
+        whole_line.append((markers.PLANNED, listed))
     # A question to someone else gets its answer on another line. One to oneself is a guess.
     wonders = role in {"note", "assistant"} and not _SPEAKER.match(text)
     clauses = []
@@ -84,9 +82,10 @@ def _clauses(text: str, role: str, heading: str) -> tuple[_Clause, ...]:
 
 def _markers_in(clause: str, role: str) -> Iterator[tuple[Marker, str]]:
     for marker in (markers.FAILED,) if role == "tool" else markers.MARKERS:
-        found = marker.in_source.search(clause)
-        if found and not (clause.startswith(",", found.end()) and found[0].istitle()):  # "Maybe, ..." is an answer
-            yield marker, found[0]
+        words = marker.in_source.search(clause)
+        # "Maybe, ..." is an answer, and "May" is a month or a person.
+        if words and not (words.istitle() and f"{words}," in clause) and not words.startswith("May "):
+            yield marker, words
     if role == "user" and (command := markers.COMMAND.match(clause)):
         yield markers.ASKED, command[0]
 
@@ -94,17 +93,11 @@ def _markers_in(clause: str, role: str) -> Iterator[tuple[Marker, str]]:
 def _overturned_values(claim: Claim) -> Iterator[str]:
     """A later line on the subject that corrects something, with another value where the fact has one."""
     values = [token for token in claim.tokens if token.kind not in {"identifier", "flag"}]
-    if not values:
-        return
     for token in values:
         first = next((line for line in claim.cited if claim.passage.holds(line, token)), None)
         if first is None:
             continue
-        with_a_value = [
-            each.line
-            for each in claim.passage.lines[first.position :]
-            if any(t.kind == token.kind for t in each.tokens)
-        ]
+        with_a_value = [each.line for each in claim.passage.lines[first.position :] if token.kind in each.kinds]
         for line in with_a_value + claim.later_on_the_subject():
             if line.n > first.line.n and (new := _replacement(claim, token, line)):
                 yield f'"{token.text}" may be out of date: line {line.n} has "{new.text}" in "{excerpt(line.text)}"'

@@ -18,11 +18,12 @@ _COPIED_WORDS = 7
 _MACHINERY = re.compile(r"</?(?:think\w*|log|sentence)>|<\|\w+\|>|[{,] ?\"\w+\" ?:|\"\s?[}\]]|[}\]]{2}|```")
 _STUTTER = re.compile(r"([^\W\d]{2,20}?)\1{7}")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|and|or|but|because|of|its|their|which|than)|[,:;(]|\.\.\.|…)$")
+_KEPT = Finding(NAME, "keep", "one standalone sentence")
 
 
 def check(claim: Claim) -> Finding:
     fault = next(chain(_machine_faults(claim), _sentence_faults(claim.text)), None)
-    return Finding(NAME, "drop", fault, "malformed") if fault else Finding(NAME, "keep", "one standalone sentence")
+    return Finding(NAME, "drop", fault, "malformed") if fault else _KEPT
 
 
 def _machine_faults(claim: Claim) -> Iterator[str]:

@@ -2,39 +2,36 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from consolidator.checks.base import Finding, excerpt
 from consolidator.evidence import Claim
 from consolidator.passage import SourceLine
 from consolidator.tokens.model import Token, same_measure
-from consolidator.tokens.scan import hard_tokens
 from consolidator.words import STOP_WORDS, WORD, fold, sentences_of, stem, stems_of
 
 NAME = "ties"
 _PHRASE_BREAK = re.compile(r"[,;] |(?<=\w) \| (?=\w+=)|[()]")
 _NEXT_WORD = re.compile(r"[ -]([^\W\d]{3,})\b")
 _ARROW = re.compile(r" ?(?:→|->|=>) ?| (?:up |down )?to ")
+_KEPT = Finding(NAME, "keep", "no value or name is tied to something else")
 
 
-@dataclass(frozen=True)
-class _Phrase:
+class _Phrase(NamedTuple):
     text: str
     stems: frozenset[str]
     names: frozenset[str]  # stems of its capitalised words
-
-    @cached_property
-    def tokens(self) -> list[Token]:
-        return hard_tokens(self.text)
+    tokens: Sequence[Token]
 
 
 def check(claim: Claim) -> Finding:
-    for fault in (_reversed_change, _counts_something_else, _belongs_elsewhere, _someone_else):
+    of_values = (_reversed_change, _counts_something_else, _belongs_elsewhere) if claim.tokens else ()
+    for fault in (*of_values, _someone_else):
         if reason := next(fault(claim), None):
             return Finding(NAME, "review", reason, "mismatched")
-    return Finding(NAME, "keep", "no value or name is tied to something else")
+    return _KEPT
 
 
 def _reversed_change(claim: Claim) -> Iterator[str]:
@@ -57,10 +54,9 @@ def _vouches(source: Token, claimed: Token) -> bool:
 def _counts_something_else(claim: Claim) -> Iterator[str]:
     """The fact has "655 pages", and the source "1,930 pages, 655 images"."""
     for token in claim.tokens:
-        noun = _counted(claim.text, token)
-        counts = [
-            (line, other, _counted(line.line.text, other)) for line in claim.evidence for other in line.tokens if noun
-        ]
+        if not (noun := _counted(claim.text, token)):
+            continue
+        counts = [(line, other, _counted(line.line.text, other)) for line in claim.evidence for other in line.tokens]
         own = {counted for _, other, counted in counts if _vouches(other, token)}
         for line, other, counted in counts if own - {None} and noun not in own else ():
             if counted == noun and same_measure(token, other):
@@ -79,7 +75,7 @@ def _belongs_elsewhere(claim: Claim) -> Iterator[str]:
     values = [token for token in claim.tokens if token.kind not in {"identifier", "path", "flag", "date"}]
     unused = {other.kind for line in claim.evidence for other in line.tokens if used.isdisjoint(other.offers)}
     for token in (each for each in values if each.kind in unused):
-        phrases = [(line, phrase) for line in claim.evidence for phrase in _phrases(line.line.text)]
+        phrases = [(line, phrase) for line in claim.evidence for phrase in _phrases(line)]
         subject = claim.stems - stems_of(" ".join(each.text for each in claim.tokens))
         own = [(line, phrase) for line, phrase in phrases if any(_vouches(each, token) for each in phrase.tokens)]
         if not any(phrase.stems for _, phrase in own):
@@ -105,7 +101,7 @@ def _someone_else(claim: Claim) -> Iterator[str]:
     for line in claim.evidence:
         if not any(name in line.stems for _, name in capitalised):
             continue
-        phrases = [phrase for phrase in _phrases(line.line.text) if phrase.names]
+        phrases = [phrase for phrase in _phrases(line) if phrase.names]
         for own in phrases:
             named = [word for word, name in capitalised if name in own.names]
             subject = claim.stems - own.names
@@ -124,14 +120,13 @@ def _mismatch(value: str, own: _Phrase, line: SourceLine, other: _Phrase) -> str
     return f'"{value}" belongs to "{excerpt(own.text)}"; line {line.line.n} has "{excerpt(other.text)}"'
 
 
-@lru_cache(maxsize=5_000)
-def _phrases(text: str) -> tuple[_Phrase, ...]:
-    parts = [part.strip() for sentence in sentences_of(text) for part in _PHRASE_BREAK.split(sentence)]
-    return tuple(
-        _Phrase(
-            part,
-            frozenset(stems_of(part)),
-            frozenset(stems_of(" ".join(word for word in WORD.findall(part) if word.istitle()))),
-        )
-        for part in parts
-    )
+@lru_cache(maxsize=100)
+def _phrases(line: SourceLine) -> list[_Phrase]:
+    text, phrases, end = line.line.text, [], 0
+    for part in (part.strip() for sentence in sentences_of(text) for part in _PHRASE_BREAK.split(sentence)):
+        start = text.index(part, end)
+        end = start + len(part)
+        names = stems_of(" ".join(filter(str.istitle, WORD.findall(part))))
+        tokens = [each for each in line.tokens if start <= each.start < end]
+        phrases.append(_Phrase(part, frozenset(stems_of(part)), frozenset(names), tokens))
+    return phrases

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from consolidator import words
 from consolidator.checks.names import is_name
 from consolidator.checks.vocabulary import ALWAYS_NAMES, GENERIC
 from consolidator.tokens.model import Token, token
@@ -67,7 +68,7 @@ def read(text: str) -> Statement:
     blanked = text
     for each in tokens:
         blanked = blanked[: each.start] + "_" * len(each.text) + blanked[each.end :]
-    lowered = "".join(character.lower()[0] for character in blanked)
+    lowered = words.lowered(blanked)
     found = [word for word in WORD.finditer(blanked) if fold(word[0]) not in STOP_WORDS and len(word[0]) > 1]
     names = tuple(
         token(word[0], "identifier", word.start(), {f"name:{fold(word[0])}"})

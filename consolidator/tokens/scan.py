@@ -32,11 +32,17 @@ def normalise(text: str) -> str:
         text = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     if "_" in text:
         text = _EMPHASIS.sub(lambda found: found[0].replace("_", " "), text)
-    return _DOUBLE_DOT.sub(" →", text)
+    return _DOUBLE_DOT.sub(" →", text) if ".." in text else text
 
 
 def hard_tokens(text: str, written_on: date | None = None) -> list[Token]:
     return _Scanner(normalise(text), written_on).scan()
+
+
+def _is_plain_word(piece: str) -> bool:
+    """The quick way past most of a sentence."""
+    word = piece.rstrip(".")
+    return word.isalpha() and (word.islower() or word[0].isupper()) and word.lower() not in _OPENING_WORDS
 
 
 class _Scanner:
@@ -47,10 +53,10 @@ class _Scanner:
         self.found: list[Token] = []
 
     def scan(self) -> list[Token]:
-        position = 0
-        while piece := _PIECE.search(self.text, position, len(self.text)):
+        position, text = 0, self.text
+        while piece := _PIECE.search(text, position):
             start, end = piece.span()
-            if self._is_plain_word(piece[0].rstrip("."), start, end):
+            if _is_plain_word(piece[0]) and start not in self.in_code and not text.startswith((":", "()"), end):
                 position = end
             elif end - start > LONGEST_TOKEN:
                 self.found.append(token(piece[0], "identifier", start, {piece[0]}))
@@ -58,16 +64,6 @@ class _Scanner:
             else:
                 position = self._read_piece(start, end)
         return self.found
-
-    def _is_plain_word(self, word: str, start: int, end: int) -> bool:
-        """The quick way past most of a sentence."""
-        return (
-            word.isalpha()
-            and (word.islower() or word[0].isupper())
-            and word.lower() not in _OPENING_WORDS
-            and start not in self.in_code
-            and not self.text.startswith((":", "()"), end)
-        )
 
     def _read_piece(self, position: int, end: int) -> int:
         while position < end:

@@ -63,6 +63,18 @@ def test_a_lost_qualifier_goes_to_review(source, lost, kept):
     assert checked(source, kept).verdict == "keep"
 
 
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("PROBABLY the invoices have been sent", "review"),
+        ("The invoices may have been sent", "review"),
+        ("The invoices for May have been sent", "keep"),
+    ],
+)
+def test_a_guess_counts_in_any_letter_case_but_the_month_of_may_is_none(source, verdict):
+    assert checked(source, "The invoices have been sent.").verdict == verdict
+
+
 def test_a_request_that_was_carried_out_is_kept():
     assert checked("user: add dark mode\nassistant: I added dark mode.", "Dark mode was added.").verdict == "keep"
 
@@ -133,6 +145,8 @@ def test_a_terse_correction_is_about_the_last_value_said(between, verdict):
         "Support is investigating the slow checkout.",
         "No config files were changed.",
         "The user supplied the file name.",
+        "No settings were changed, only reviewed.",
+        "İzmir's cluster IS HEALTHY.",
         "Added unit tests for the parser.",
         "The documentation was updated for the new flag.",
     ],
@@ -145,6 +159,7 @@ def test_junk_has_its_own_reason(claim):
     "claim",
     [
         "The tests pass only with TZ set.",
+        "The tests pass, only with TZ set.",
         "An alert fires when the score falls below 0.4.",
         "The worker count is 8.",
         "No index was added because writes would slow down.",

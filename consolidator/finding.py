@@ -21,14 +21,14 @@ def find_facts(session: Session, query: str, only: claims.Filter) -> list[Claim]
         return claims.facts(session, only)
     limit = MOST_RESULTS if only.limit is None else only.limit
     matches = search.matches(session, query_terms(query))
-    lengths = claims.fact_lengths(session, set().union(*matches), only)
+    lengths = claims.fact_lengths(session, set.intersection(*matches) if matches else (), only)
+    if not lengths:
+        # Digits are exact: 192.0.2.7 must not find 192.0.2.71.
+        if not query[-1].isdigit() and (holding := claims.facts_holding(session, query, only, only.offset + limit)):
+            return holding[only.offset :]
+        lengths = claims.fact_lengths(session, set().union(*matches), only)
     scores: Counter[int] = Counter()
     for ids in matches:
         scores.update(dict.fromkeys(ids & lengths.keys(), round(1000 / math.log(2 + len(ids)))))
-    complete = [claim_id for claim_id in scores if all(claim_id in ids for ids in matches)]
-    # Digits are exact: 192.0.2.7 must not find 192.0.2.71.
-    holding = [] if complete or query[-1].isdigit() else claims.facts_holding(session, query, only, only.offset + limit)
-    if holding:
-        return holding[only.offset :]
-    ranked = sorted(complete or scores, key=lambda claim_id: (-scores[claim_id], lengths[claim_id], -claim_id))
+    ranked = sorted(scores, key=lambda claim_id: (-scores[claim_id], lengths[claim_id], -claim_id))
     return claims.with_ids(session, ranked[only.offset :][:limit])

@@ -26,9 +26,10 @@ from consolidator.evaluation.cases import Case, read_cases
 from consolidator.job import Job
 from consolidator.models.pool import Models
 from consolidator.outcome import RunOutcome, Watcher
-from consolidator.reconcile.settling import settle_all
+from consolidator.reconcile.settling import settle_claim
+from consolidator.shift import Shift
 from consolidator.text_keys import text_key
-from store import tables
+from store import claims, tables
 from store.database import open_store
 
 PROGRAM = Path(sys.executable).with_name("consolidate")
@@ -69,7 +70,7 @@ def idle(folder: Path) -> None:
 def idle_night(folder: Path) -> None:
     settings, outcome = load_settings(sources=[folder / "notes"]), RunOutcome(dry_run=False)
     with open_store(str(folder / "store.db")) as store, Models(settings) as models:
-        Job(Backlog(settings, Selection(), store), models, outcome, Watcher()).run()
+        Job(Backlog(settings, Selection(), store), Shift(models, outcome, Watcher())).run()
         assert not models.usage() and not outcome.errors
 
 
@@ -114,7 +115,8 @@ def reconciling_seconds(path: Path, count: int = 50) -> float:
                 place = {"episode_id": made_up.NIGHTS, "project_id": 1, "window": 0}
                 cited = [tables.Citation(source="/new.md", line=1, role="note", quote=text, time=tables.now())]
                 session.add(tables.Claim(**said, **place, citations=cited, verdict="keep", reason="", is_settled=False))
-        return timeit.timeit(lambda: settle_all(store, lambda question: None), number=1) / count
+            ids = iter(claims.ids_where(session, is_settled=False))
+        return timeit.timeit(lambda: settle_claim(store, next(ids), lambda question: None), number=count) / count
 
 
 PARTS = {"start": start, "checks": checks, "idle": idle, "memory": memory, "store": large_store}

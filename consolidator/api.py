@@ -7,19 +7,21 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Literal, NoReturn
 
-from consolidator import views
+import structlog
+
+from consolidator import stores, views
 from consolidator.backlog import Selection
 from consolidator.checks.ladder import TRUTH_CHECKS, climb
-from consolidator.config import load_settings
+from consolidator.config import Settings, load_settings
 from consolidator.errors import ConsolidateError, ModelError, UsageError
 from consolidator.evaluation.cases import Case
 from consolidator.filters import filter_from
 from consolidator.finding import find_facts
 from consolidator.judges.calibration import trusted_panel
+from consolidator.logs import configure_logging
 from consolidator.models.pool import Models
 from consolidator.night import run_job
 from consolidator.outcome import EpisodeOutcome, Watcher
-from store.database import peek_at_store
 from store.errors import StoreError
 
 __all__ = ["Citation", "Claim", "ConsolidateError", "Run", "StoreError", "check", "facts", "run"]
@@ -71,7 +73,7 @@ def run(
     """Runs the job, as `consolidate` does. Other keywords override settings, such as `store` and `model`."""
     paths = [episodes] if isinstance(episodes, str | Path) else episodes
     selection, collector = Selection([Path(each) for each in paths], since, until, project, again=again), _Collector()
-    outcome = run_job(load_settings(**settings), selection, collector, dry_run=dry_run)
+    outcome = run_job(_settings(settings), selection, collector, dry_run=dry_run)
     probes = [f"The probe {each.name} failed. {each.detail}" for each in outcome.probes if each.status == "fail"]
     errors = (*probes, *outcome.errors)
     return Run(outcome.id, not errors, tuple(collector.claims), errors, tuple(outcome.warnings))
@@ -83,7 +85,7 @@ def check(
     """Checks a sentence against a source text that was written on `day`. With `judge=False`, by code alone."""
     if not claim.strip() or not source.strip():
         raise UsageError("Give a claim and a source that both hold some text.")
-    chosen = load_settings(**settings)
+    chosen = _settings(settings)
     case = Case.model_validate({"claim": claim, "source": source, "supported": True, "date": day, "project": project})
     with ExitStack() as stack:
         judges = [trusted_panel(stack.enter_context(Models(chosen)), _refuse)] if judge else []
@@ -93,13 +95,16 @@ def check(
 
 def facts(query: str = "", *, project: str | None = None, limit: int | None = None, **settings: Any) -> list[Claim]:
     """The active facts, or the best matches for `query`."""
-    chosen = load_settings(**settings)
-    with peek_at_store(chosen.store_location) as store:
-        if store is None:
-            raise UsageError(chosen.no_store_yet)
-        with store.reading() as session:
-            only = filter_from(session, chosen, project=project, limit=limit)
-            return [_claim(views.claim(row)) for row in find_facts(session, query, only)]
+    chosen = _settings(settings)
+    with stores.reading(chosen) as session:
+        only = filter_from(session, chosen, project=project, limit=limit)
+        return [_claim(views.claim(row)) for row in find_facts(session, query, only)]
+
+
+def _settings(given: dict[str, Any]) -> Settings:
+    if not structlog.is_configured():  # it would print to the caller's standard output
+        configure_logging()
+    return load_settings(**given)
 
 
 class _Collector(Watcher):

@@ -15,7 +15,7 @@ from episodes.discovery import aider_histories, default_sources, find_files
 from episodes.model import Episode, EpisodeError, Line
 from episodes.reading import read_episode
 from episodes.text import unreadable
-from store import positions
+from store import claims, positions
 from store.database import Store
 from store.forgetting import text_digest
 
@@ -48,6 +48,7 @@ class Plan:
     roots: Sequence[Path]
     due: list[Due] = field(default_factory=list)  # newest first
     finished: dict[Path, str] = field(default_factory=dict)  # opened, with nothing to read: their signatures
+    unreadable: dict[Path, str] = field(default_factory=dict)  # their signatures
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     files: int = 0
@@ -61,13 +62,15 @@ class Backlog:
         self.floor = when.today(settings.zone) - timedelta(days=FIRST_RUN_DAYS)
         self._known = {}
         self._forgotten: set[str] = set()
+        self._last_claim_id = 0
         self._exclusions = self.catalogue.exclusions()
         self.project_was_seen = False
         if store:
             with store.reading() as session:
-                self.floor = positions.floor(session) or self.floor
+                self.floor = positions.floor(session, store.machine) or self.floor
                 self._known = positions.sources(session)
                 self._forgotten = positions.forgotten(session)
+                self._last_claim_id = claims.last_id(session)
         self.since = selection.since or (when.EARLIEST if selection.paths else self.floor)
         self.taken: set[str] = set()  # keys of lines that this run has, and the store does not
         if selection.until and selection.until < self.since:
@@ -122,7 +125,11 @@ class Backlog:
             return
         if status.st_mtime < when.start_of(self.since, self.settings.zone).timestamp() - 86_400:
             return  # last written before the first day, with a day to spare for time zones
-        episode, lines = self.read(path)
+        try:
+            episode, lines = self.read(path)
+        except EpisodeError:
+            plan.unreadable[path] = signature
+            raise
         plan.warnings += episode.warnings
         if lines:
             size = sum(windows.size(line) for line in lines if line.role != "tool")
@@ -132,7 +139,8 @@ class Backlog:
 
     def attempt(self, signature: str) -> str:
         """What must change for an episode that keeps failing to be worth another try."""
-        return f"{signature} {self.settings.model} {self.settings.context_tokens}"
+        settings = self.settings
+        return f"{signature} {settings.model} {settings.context_tokens} {settings.encoding} {settings.date_order}"
 
     def read(self, path: Path) -> tuple[Episode, list[Line]]:
         """The episode, less all that must never be read, and those of its lines that are due."""
@@ -153,7 +161,7 @@ class Backlog:
             if session and not self.selection.again:
                 read = positions.read_keys(session, [line.key for line in lines])
                 lines = [line for line in lines if line.key not in read]
-            due = without_echoes(lines, session)
+            due = without_echoes(lines, session, self._last_claim_id)
         echoes = {line.n for line in lines} - {line.n for line in due}
         return replace(episode, lines=[line for line in readable if line.n not in echoes]), due
 

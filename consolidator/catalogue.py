@@ -7,7 +7,7 @@ from pathlib import Path
 from consolidator.config import Settings
 from consolidator.models.cache import fingerprint
 from consolidator.passage import Passage, Window
-from episodes.model import UNKNOWN, Project, ReadOptions
+from episodes.model import UNKNOWN, Project, ReadOptions, folded
 from store import projects
 from store.database import Store
 
@@ -17,7 +17,7 @@ class Catalogue:
         self._settings = settings
         self.zone = settings.zone
         self._stored: dict[str, str] = {}
-        self._left_out = {name.casefold() for name in settings.exclude_projects}
+        self._left_out = {folded(name) for name in settings.exclude_projects}
         self._archived: set[str] = set()  # keys, not names: two repositories can share a name
         if store:
             with store.reading() as session:
@@ -28,7 +28,7 @@ class Catalogue:
         self._seen: dict[str, list[str]] = {name: [] for name in settings.exclude_projects}
         for key, name in self._stored.items():
             if key.startswith("name:") and key != UNKNOWN.key:
-                self._seen.setdefault(name, []).extend({key.removeprefix("name:")} - {name.casefold()})
+                self._seen.setdefault(name, []).extend({key.removeprefix("name:")} - {folded(name)})
 
     def learn(self, seen: Iterable[Project]) -> None:
         """A note can name a project that a transcript introduced a moment ago."""
@@ -47,15 +47,15 @@ class Catalogue:
         name = self.name(project)
         if name == UNKNOWN.name:
             return []
-        own = {name.casefold(), project.name.casefold()}
-        aliases = [each for known, some in self._settings.projects.items() if known.casefold() in own for each in some]
+        own = {folded(name), folded(project.name)}
+        aliases = [each for known, some in self._settings.projects.items() if folded(known) in own for each in some]
         return list(dict.fromkeys([name, project.name, *self._seen.get(name, []), *aliases]))
 
     def passage(self, window: Window) -> Passage:
         return Passage(window, self.names(window.project), strict=self._settings.strict)
 
     def is_called(self, project: Project, name: str) -> bool:
-        return name.casefold() in {each.casefold() for each in self.names(project) or [project.name]}
+        return folded(name) in {folded(each) for each in self.names(project) or [project.name]}
 
     def excludes(self, project: Project) -> bool:
         if project.key.startswith("path:") and self.excludes_path(project.key.removeprefix("path:")):

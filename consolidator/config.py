@@ -88,7 +88,7 @@ class Settings(BaseSettings):
     review_days: int = Field(default=30, ge=1, le=36_500, description="What waits in review for this long lapses.")
     exports: list[Export] = Field(
         default=[],
-        description="Files in which each run keeps a block of facts up to date.",
+        description="Files in which each run keeps a block of facts up to date. A trial with `--store` does not.",
         examples=[[{"file": "~/src/kiln/AGENTS.md", "project": "kiln", "max_bytes": 8000}]],
     )
     night_minutes: float = Field(
@@ -166,11 +166,22 @@ def load_settings(**flags: Any) -> Settings:
         ("the command line", _from_flags(flags)),
     ]
     try:
-        return Settings(**{name: value for _, layer in layers for name, value in layer.items()})
+        settings = Settings(**{name: value for _, layer in layers for name, value in layer.items()})
     except ValidationError as error:
         problem = error.errors()[0]
         origin = next(origin for origin, layer in reversed(layers) if problem["loc"][0] in layer)
         raise UsageError(f"Bad setting in {origin}: {_explain(problem)}") from None
+    if settings.exports and flags.get("store") and "exports" not in flags and _has_another_store(settings):
+        settings.exports = []  # a trial on a scratch store must not empty them
+    return settings
+
+
+def _has_another_store(settings: Settings) -> bool:
+    usual = load_settings().store_location
+    if "://" in usual:
+        return usual != settings.store_location
+    usual_file, named_file = (Path(each).expanduser().resolve() for each in (usual, settings.store_location))
+    return usual_file != named_file and usual_file.exists()
 
 
 def given_settings(**flags: Any) -> list[str]:

@@ -33,13 +33,14 @@ _WORD = re.compile(r"\w+")
 _WRAPPED_LINES = 6  # that a terminal can make of one sentence
 
 
-def without_echoes(lines: Sequence[Line], session: Session | None) -> list[Line]:
+def without_echoes(lines: Sequence[Line], session: Session | None, last_id: int) -> list[Line]:
+    """`last_id` is that of the last claim from before this run: nobody has had time to paste a later one."""
     texts = [line.text.lstrip("> ") for line in lines]
     calls = {line.n for line in lines if line.role == "tool" and _OWN_CALL.match(line.text)}
     echoes = {at for at, text in enumerate(texts) if _OWN_LINE.search(text) or calls.intersection(lines[at].parents)}
     echoes.update(_in_blocks(texts), _narrated(texts))
     if session:
-        echoes.update(_listed(texts, session), _in_the_writers_words(texts, session))
+        echoes.update(_listed(texts, session), _in_the_writers_words(texts, session, last_id))
     return [line for at, line in enumerate(lines) if at not in echoes]
 
 
@@ -86,14 +87,14 @@ def _words_on_record(row: Claim) -> set[str]:
     )
 
 
-def _in_the_writers_words(texts: Sequence[str], session: Session) -> Iterator[int]:
+def _in_the_writers_words(texts: Sequence[str], session: Session, last_id: int) -> Iterator[int]:
     """A stored sentence, letter for letter, that its own source never held: only we can have put it there."""
     keys = [
         {text_key(each) for each in [bare, *sentences_of(bare)]} for text in texts for bare in [_DRESSING.sub("", text)]
     ]
     stored = claims.with_any_text(session, list(set().union(*keys)))
     quoted = {row.text_key for row in stored if any(_bare(row.text) in _bare(each.quote) for each in row.citations)}
-    ours = {row.text_key for row in stored} - quoted
+    ours = {row.text_key for row in stored if row.id <= last_id} - quoted
     return (at for at, line_keys in enumerate(keys) if not line_keys.isdisjoint(ours))
 
 

@@ -11,13 +11,12 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from consolidator import views
+from consolidator import stores, views
 from consolidator.config import Settings
 from consolidator.errors import UsageError
 from consolidator.filters import filter_from
 from consolidator.finding import find_facts
 from store import claims
-from store.database import peek_at_store
 from store.errors import StoreError
 from store.tables import Claim
 
@@ -68,11 +67,8 @@ def facts_server(settings: Settings) -> MCPServer[None]:
 @contextmanager
 def _reading(settings: Settings) -> Iterator[Session]:
     try:
-        with peek_at_store(settings.store_location) as store:
-            if store is None:
-                raise UsageError(settings.no_store_yet)
-            with store.reading() as session:
-                yield session
+        with stores.reading(settings) as session:
+            yield session
     except (UsageError, StoreError) as error:
         raise ToolError(str(error)) from None
 

@@ -61,7 +61,7 @@ def _notify(settings: Settings, title: str, body: str) -> None:
     try:
         import apprise
     except ImportError:
-        log.warning("`notify` needs the `notify` extra; in the clone, run `scripts/setup notify`")
+        log.warning("`notify` needs the `notify` extra; install consolidate again with it")
         return
     sender = apprise.Apprise()
     understood = sender.add(list(settings.notify))

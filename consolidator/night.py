@@ -19,6 +19,7 @@ from consolidator.models.pool import Models, require_local
 from consolidator.monitoring import monitored
 from consolidator.outcome import RunOutcome, Watcher
 from consolidator.phrases import count
+from consolidator.shift import Shift
 from store import positions, projects, runs, tables
 from store.database import Store, peek_at_store
 from store.errors import StoreError
@@ -37,7 +38,7 @@ def run_job(
             if selection.paths or selection.since or selection.until:
                 selection = replace(selection, again=True, since=selection.since or when.EARLIEST)
             with peek_at_store(settings.store_location) as store:
-                Job(Backlog(settings, selection, store), models, outcome, watcher).run()
+                Job(Backlog(settings, selection, store), Shift(models, outcome, watcher)).run()
             outcome.close(models.usage())
         else:
             _real_run(models, selection, night, outcome, watcher)
@@ -60,15 +61,15 @@ def _real_run(models: Models, selection: Selection, night: date | None, outcome:
         started()
         with _recorded(store, backlog.floor, night, outcome, models):
             _probe(store, models, selection, outcome, watcher)
-            job = Job(backlog, models, outcome, watcher)
-            job.run()
-            _tidy_up(store, settings, job)
+            shift = Shift(models, outcome, watcher)
+            Job(backlog, shift).run()
+            _tidy_up(store, settings, shift)
 
 
 @contextmanager
 def _recorded(store: Store, floor: date, night: date | None, outcome: RunOutcome, models: Models) -> Iterator[None]:
     with store.writing() as session:
-        positions.set_floor_once(session, floor)
+        positions.set_floor_once(session, store.machine, floor)
         run_id = outcome.id = runs.start(session, store, night)
     try:
         yield
@@ -89,20 +90,20 @@ def _finish(store: Store, run_id: int, outcome: RunOutcome, models: Models) -> N
     log.info("run finished", run=run_id, status=outcome.status, seconds=round(outcome.seconds, 1), **outcome.verdicts)
 
 
-def _tidy_up(store: Store, settings: Settings, job: Job) -> None:
+def _tidy_up(store: Store, settings: Settings, shift: Shift) -> None:
     with store.writing() as session:
         lapsed = lapse_reviews(session, settings.review_days)
         unknown = [each for each in settings.exports if each.project and not projects.find(session, each.project)]
     if lapsed:
         waited = f"{count(lapsed, 'candidate')} lapsed after {settings.review_days} days in review"
-        job.warn(f"{waited}. To see what: `consolidate drops --since all`.")
+        shift.warn(f"{waited}. To see what: `consolidate drops --since all`.")
     for export in unknown:
-        job.warn(f"{export.file} gets no facts: no project is called {export.project!r}. See `consolidate projects`.")
+        shift.warn(f"{export.file} gets no facts: no project is called {export.project!r}. See `consolidate projects`.")
     for export in settings.exports:
         try:
             update_block(store, export)
         except ConsolidateError as error:
-            job.fail(str(error))
+            shift.fail(str(error))
 
 
 def _probe(store: Store, models: Models, selection: Selection, outcome: RunOutcome, watcher: Watcher) -> None:

@@ -40,16 +40,12 @@ class Pipeline:
         try:
             second = climb(rewrite(self.writer, passage, text, first.reason), [passage], self.checks)
         except ReplyError as error:
-            return [_noting(first, Finding(REPAIR, "drop", f"the repair failed: {error}"))]
+            return [first.noting(Finding(REPAIR, "drop", f"the repair failed: {error}"))]
         if second.verdict == "drop":
             reason = f'rewritten as "{excerpt(second.claim.text)}", and dropped again: {second.reason}'
-            return [_noting(first, Finding(REPAIR, "drop", reason, reply=second.claim.text))]
+            return [first.noting(Finding(REPAIR, "drop", reason, reply=second.claim.text))]
         second = replace(second, first_written_as=text)
         if gated.verdict == "drop":
             reason = f"the writer changed a value when told: {gated.reason}"
-            return [first, _noting(second, Finding(REPAIR, "review", reason, "repaired"))]
-        return [_noting(second, Finding(REPAIR, "keep", f"rewritten once: {first.reason}"))]
-
-
-def _noting(candidate: Candidate, finding: Finding) -> Candidate:
-    return replace(candidate, findings=[*candidate.findings, finding])
+            return [first, second.noting(Finding(REPAIR, "review", reason, "repaired"))]
+        return [second.noting(Finding(REPAIR, "keep", f"rewritten once: {first.reason}"))]

@@ -1,6 +1,6 @@
 """Checks stored claims again, against the lines that were stored with them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, cast
 
@@ -65,26 +65,17 @@ def take_back(store: Store, fallen: Sequence[Rechecked]) -> None:
                 timeline.index(session, row)
 
 
-def judge_unjudged(
-    store: Store, catalogue: Catalogue, panel: Callable[[], judges.Panel], must_stop: Callable[[], bool]
-) -> int:
-    """`panel` is called only if something waits."""
-    with store.reading() as session:
-        ids = claims.ids_where(session, verdict="review", label=judges.UNJUDGED)
-    if not ids or not panel().judges:
-        return 0
-    for done, result in enumerate(recheck(store, catalogue, ids, [panel()]), 1):
-        with store.writing() as session:
-            row = session.get_one(tables.Claim, result.id)
-            if row.label == judges.UNJUDGED:  # a person may have decided meanwhile
-                earlier = [_finding(each) for each in row.findings if each.check != judges.NAME]
-                new = result.candidate.findings
-                add_findings(row, new, replace(result.candidate, findings=[*earlier, *new]))
-                row.repeats_id, row.is_settled = None, row.verdict == "drop"
-                timeline.index(session, row)
-        if must_stop():
-            return done
-    return len(ids)
+def judge_late(store: Store, catalogue: Catalogue, claim_id: int, panel: judges.Panel) -> None:
+    """For a candidate that waited because no judge was trusted."""
+    [result] = recheck(store, catalogue, [claim_id], [panel])
+    with store.writing() as session:
+        row = session.get_one(tables.Claim, claim_id)
+        if row.label == judges.UNJUDGED:  # a person may have decided meanwhile
+            earlier = [_finding(each) for each in row.findings if each.check != judges.NAME]
+            new = result.candidate.findings
+            add_findings(row, new, replace(result.candidate, findings=[*earlier, *new]))
+            row.repeats_id, row.is_settled = None, row.verdict == "drop"
+            timeline.index(session, row)
 
 
 def _finding(row: tables.Finding) -> Finding:

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import cast
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from consolidator import prompts
-from consolidator.checks.base import Finding
+from consolidator.checks.base import Finding, Verdict
 from consolidator.checks.ladder import Candidate
 from consolidator.models.server import Identity
 from consolidator.outcome import EpisodeOutcome
+from consolidator.reconcile import settling
 from consolidator.text_keys import text_key
-from store import positions, projects, tables
+from store import claims, positions, projects, tables
 
 
 def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, writer: Identity) -> list[tables.Claim]:
@@ -54,6 +56,18 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
     session.add_all(rows)
     session.flush()
     return rows
+
+
+def add_rulings(session: Session, outcome: EpisodeOutcome, ids: Sequence[int]) -> None:
+    """Reconciling can overrule a stored candidate, and the run must tell of it as the store does."""
+    rows = iter(claims.with_ids(session, ids))
+    outcome.windows = [(window, [_ruled(each, next(rows)) for each in some]) for window, some in outcome.windows]
+
+
+def _ruled(candidate: Candidate, row: tables.Claim) -> Candidate:
+    if row.check != settling.NAME:
+        return candidate
+    return candidate.noting(Finding(settling.NAME, cast("Verdict", row.verdict), row.reason, row.label))
 
 
 def new_claim(candidate: Candidate, source: str, **place: int) -> tables.Claim:

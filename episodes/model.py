@@ -14,6 +14,11 @@ class EpisodeError(Exception):
     """A file cannot be read. The message names the file, the cause and the remedy."""
 
 
+def folded(name: str) -> str:
+    """Equal for two spellings of a project's name. macOS and an editor may write "é" in different ways."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 @dataclass(frozen=True, slots=True)
 class Project:
     """`key` tells two projects with one name apart: `path:/src/kiln`, or `name:kiln` when only a name is known."""
@@ -23,7 +28,7 @@ class Project:
 
     @classmethod
     def named(cls, name: str) -> "Project":
-        return cls(f"name:{unicodedata.normalize('NFKC', name).casefold()}", name)
+        return cls(f"name:{folded(name)}", name)
 
 
 UNKNOWN = Project.named("unknown")

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from episodes.model import UNKNOWN, Project
+from episodes.model import UNKNOWN, Project, folded
 from episodes.text import clean
 
 # Where tools put worktrees. All there is to go by once the folder is gone.
@@ -85,7 +85,7 @@ class ProjectNames:
     def __init__(self, known: Mapping[str, Sequence[str]]) -> None:
         spellings = [(alias, name) for name, aliases in known.items() for alias in aliases]
         spellings += [(name, name) for name in known]
-        self._projects = {alias.casefold(): Project.named(name) for alias, name in spellings if alias.strip()}
+        self._projects = {folded(alias): Project.named(name) for alias, name in spellings if alias.strip()}
         longest_first = "|".join(map(re.escape, sorted(self._projects, key=len, reverse=True))) or "(?!)"
         # `kiln-web` is not `kiln`. Only Latin letters continue a word, as some scripts put no space around a name.
         letter = "[0-9a-zà-ɏ_]"
@@ -96,14 +96,14 @@ class ProjectNames:
         if is_folder_path(name):
             return project_of_folder(name)
         name = " ".join(name.split())
-        return self._projects.get(name.casefold()) or (Project.named(name) if name else UNKNOWN)
+        return self._projects.get(folded(name)) or (Project.named(name) if name else UNKNOWN)
 
     def find(self, name: str) -> Project | None:
-        return self._projects.get(name.strip().casefold())
+        return self._projects.get(folded(name.strip()))
 
     def leading(self, text: str) -> Project | None:
-        match = self._mention.match(text.casefold())
+        match = self._mention.match(folded(text))
         return self._projects[match[0]] if match else None
 
     def mentioned(self, text: str) -> list[Project]:
-        return list(dict.fromkeys(self._projects[name] for name in self._mention.findall(text.casefold())))
+        return list(dict.fromkeys(self._projects[name] for name in self._mention.findall(folded(text))))

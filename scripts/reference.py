@@ -18,7 +18,10 @@ def command_section(title: str, command: click.Command) -> str:
 
 def page() -> str:
     root = click.Context(consolidate)
-    commands = {"consolidate": consolidate} | {name: consolidate.get_command(root, name) for name in COMMANDS}
+    commands = {"consolidate": consolidate}
+    for name in COMMANDS:
+        commands[name] = consolidate.get_command(root, name)
+        commands |= {f"{name} {part}": each for part, each in getattr(commands[name], "commands", {}).items()}
     settings = [
         f"| `{name}` | {'' if field.default is None else f'`{as_toml(field.default)}`'} | {field.description} |"
         for name, field in Settings.model_fields.items()
@@ -27,7 +30,8 @@ def page() -> str:
         "# Reference",
         "Made by `python scripts/reference.py > docs/reference.md`.",
         "## Settings",
-        "A flag wins, then `CONSOLIDATE_<NAME>` in the environment (lists with commas), then `config.toml`.",
+        "A flag wins, then `CONSOLIDATE_<NAME>` in the environment, then `config.toml`. In the environment, a list\n"
+        "has commas, and `projects`, `exports` and `probes` are JSON.",
         "\n".join(["| Setting | Default | Meaning |", "|---|---|---|", *settings]),
         "## Commands",
         *(command_section(name, command) for name, command in commands.items()),

@@ -45,6 +45,12 @@ def facts(session: Session, only: Filter) -> list[Claim]:
     return _page(session, _facts(select(Claim), only).order_by(Project.name, Claim.id), only)
 
 
+def each_fact(session: Session, only: Filter) -> Iterator[Claim]:
+    """In no order, and with only a batch of them in memory."""
+    for ids in batches(session.scalars(_facts(select(Claim.id), only)).all()):
+        yield from with_ids(session, ids)
+
+
 def count_facts(session: Session, only: Filter) -> dict[str, int]:
     """By project name."""
     counts = _facts(select(Project.name, func.count()).select_from(Claim), only).group_by(Project.name)
@@ -112,6 +118,10 @@ def where(session: Session, **values: object) -> Sequence[Claim]:
 def ids_where(session: Session, **values: object) -> list[int]:
     """In the order they were written, so that claims of one window come together."""
     return list(session.scalars(select(Claim.id).filter_by(**values).order_by(Claim.id)))
+
+
+def last_id(session: Session) -> int:
+    return session.scalar(select(func.max(Claim.id))) or 0
 
 
 def lines_from_window(session: Session, claim: Claim, most: int) -> list[Line]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
@@ -55,12 +55,19 @@ class Store(ExitStack):
             raise explain(self.name, error.orig) from error
 
     def exists(self) -> bool:
+        if self.path is None:
+            with self.reading() as session:
+                return bool(inspect(session.connection()).get_table_names())
         with self._file_errors():
-            return self.path is None or self.path.exists()
+            return self.path.exists()
 
     def is_current(self) -> bool:
         with self.reading() as session:
             return schema.is_current(session.connection(), self.name)
+
+    def older_format(self) -> StoreError:
+        """Only a run migrates a shared store, so that a person can choose the moment."""
+        return StoreError(f"The store {self.name} has an older format. Run `consolidate` to upgrade it.")
 
     def bring_up_to_date(self) -> None:
         self.create_file()
@@ -126,15 +133,13 @@ def peek_at_store(location: str) -> Iterator[Store | None]:
             store.copy_to(copy)
             yield store.enter_context(open_store(str(copy)))
         else:
-            with store.explained(), store.engine.connect() as connection:
-                if schema.version(connection):
-                    raise StoreError(f"The store {store.name} has an older format. Run `consolidate` to upgrade it.")
-            yield None
+            raise store.older_format()
 
 
 def _url(location: str) -> URL:
+    is_a_url = "://" in location or location.startswith(("postgres:", "postgresql:"))  # even with a slash missing
     try:
-        url = make_url(location) if "://" in location else URL.create("sqlite", database=location)
+        url = make_url(location) if is_a_url else URL.create("sqlite", database=location)
     except (ArgumentError, ValueError):
         raise StoreError("The `store` setting is neither a path nor a database URL. Correct it.") from None
     if url.get_backend_name() == "sqlite":
@@ -156,7 +161,7 @@ def _engine(url: URL) -> Engine:
         # Bound values are the user's text, and must stay out of error messages.
         engine = create_engine(url, hide_parameters=True, connect_args=arguments, pool_pre_ping=not is_sqlite)
     except (ArgumentError, ImportError) as error:
-        remedy = "In the checkout, run `scripts/setup postgres`, or install `.[postgres]`."
+        remedy = "Install consolidate again with the `postgres` extra."
         raise StoreError(f"The store {_without_secrets(url)} has no driver ({error}). {remedy}") from None
     event.listen(engine, "begin", _begin_sqlite if is_sqlite else _begin_postgres)
     return engine

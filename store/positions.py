@@ -7,17 +7,25 @@ from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
 from store.claims import batches
-from store.tables import Forgotten, Line, Source, State
+from store.tables import Forgotten, Line, Run, Source, State
 
 
-def floor(session: Session) -> date | None:
-    stored = session.get(State, "floor")
+def floor(session: Session, machine: str | None) -> date | None:
+    """A machine that joins a team has none yet: the team's could make a year of its private logs due."""
+    stored = session.get(State, _floor_name(machine))
+    if not stored and session.scalar(select(Run.id).where(Run.machine == machine).limit(1)):
+        stored = session.get(State, _floor_name(None))  # it ran before the store was shared
     return date.fromisoformat(stored.value) if stored else None
 
 
-def set_floor_once(session: Session, day: date) -> None:
-    if floor(session) is None:
-        session.add(State(name="floor", value=day.isoformat()))
+def set_floor_once(session: Session, machine: str | None, day: date) -> None:
+    for name in {_floor_name(machine), _floor_name(None)}:
+        if not session.get(State, name):
+            session.add(State(name=name, value=day.isoformat()))
+
+
+def _floor_name(machine: str | None) -> str:
+    return f"floor:{machine}" if machine else "floor"
 
 
 def sources(session: Session) -> dict[str, Row[str, str | None, date | None, int, str | None]]:

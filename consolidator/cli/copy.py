@@ -4,10 +4,10 @@ import click
 
 from consolidator.cli import options
 from consolidator.cli.output import say
-from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.locking import store_lock
 from consolidator.phrases import count
+from consolidator.stores import existing_store
 from store.copying import copy_store
 from store.database import open_store
 

@@ -10,9 +10,9 @@ from consolidator import decisions, views
 from consolidator.catalogue import Catalogue
 from consolidator.cli import options, output
 from consolidator.cli.output import say
-from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.editing import edit
+from consolidator.stores import existing_store
 from store.tables import Claim
 
 deciding = options.together(options.claim_ids, options.store, options.as_json)

@@ -9,12 +9,13 @@ from consolidator import exporting, views
 from consolidator.catalogue import Catalogue
 from consolidator.cli import options, output
 from consolidator.cli.output import say
-from consolidator.cli.stores import existing_store
 from consolidator.config import Export, load_settings
 from consolidator.errors import UsageError
 from consolidator.evaluation.decided import decided_cases
 from consolidator.phrases import short
 from consolidator.projects import project_named
+from consolidator.stores import existing_store
+from store import claims
 
 
 @click.command("export")
@@ -47,7 +48,7 @@ def export_command(
             if decisions:
                 printed = "\n".join(case.model_dump_json() for case in decided_cases(session, catalogue, project_id))
             else:
-                facts = exporting.facts_for(session, project)
+                facts = claims.facts(session, claims.Filter(project_id=project_id))
                 by_project = {
                     name: list(map(views.claim, rows)) for name, rows in groupby(facts, lambda row: row.project.name)
                 }

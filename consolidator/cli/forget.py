@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 from consolidator import forgetting
 from consolidator.cli import options
 from consolidator.cli.output import say
-from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.decisions import claim_with_id
 from consolidator.errors import UsageError
@@ -17,6 +16,7 @@ from consolidator.exporting import update_block
 from consolidator.locking import store_lock
 from consolidator.phrases import count, short
 from consolidator.projects import project_named
+from consolidator.stores import existing_store
 from store import claims, positions
 from store.forgetting import Doomed, of_claim, of_project, of_source
 
@@ -37,18 +37,21 @@ def forget_command(
     if sum(each is not None for each in (claim_id, episode, project)) != 1:
         raise UsageError("Name one thing to forget: an ID, --episode PATH or --project NAME.")
     settings = load_settings(store=store)
-    with existing_store(settings) as opened, store_lock(opened):
+    with existing_store(settings) as opened:
         with opened.reading() as session:
             _say_what_goes(session, _doomed(session, claim_id, episode, project))
         for path in forgetting.backups(opened):
             say(f"The backup {short(path)} goes too.")
         if dry_run or not (yes or click.confirm("Forget this? It cannot be undone.", abort=True)):
             return
-        with opened.writing() as session:
-            forgetting.forget(session, _doomed(session, claim_id, episode, project))
-        forgetting.clear_copies(opened)
-        for export in settings.exports:
-            update_block(opened, export)
+        with store_lock(opened):  # only now: a question that nobody answers must not cost the night
+            with opened.writing() as session:
+                forgetting.forget(session, _doomed(session, claim_id, episode, project))
+            try:
+                forgetting.clear_copies(opened)
+            finally:
+                for export in settings.exports:
+                    update_block(opened, export)
     say("Forgotten. The logs themselves are untouched.")
 
 

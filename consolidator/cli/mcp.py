@@ -14,7 +14,7 @@ from consolidator.errors import UsageError
 def mcp_command(store: str | None) -> None:
     """Serve the facts to an agent, read-only, over standard input and output."""
     if find_spec("mcp") is None:
-        raise UsageError("This needs the `mcp` extra. In the checkout, run `scripts/setup mcp`, or install `.[mcp]`.")
+        raise UsageError("This needs the `mcp` extra. Install consolidate again with it.")
     from consolidator.mcp_server import facts_server
 
     facts_server(load_settings(store=store)).run("stdio")

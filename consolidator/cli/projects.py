@@ -7,9 +7,9 @@ import click
 from consolidator import projects
 from consolidator.cli import options, output
 from consolidator.cli.output import say
-from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.phrases import count
+from consolidator.stores import existing_store
 from store import claims
 from store import projects as stored
 from store.tables import now

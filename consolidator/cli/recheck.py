@@ -9,10 +9,10 @@ from consolidator.checks.ladder import CODE_CHECKS
 from consolidator.cli import options, output
 from consolidator.cli.judging import judging
 from consolidator.cli.output import STYLES, say
-from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.phrases import count
 from consolidator.rechecking import Rechecked, recheck, take_back
+from consolidator.stores import existing_store
 from store import claims
 
 

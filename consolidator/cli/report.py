@@ -9,11 +9,11 @@ import click
 
 from consolidator.cli import options, output
 from consolidator.cli.output import say, show_probe
-from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.errors import UsageError
 from consolidator.phrases import count, duration, short
 from consolidator.report import night_report
+from consolidator.stores import existing_store
 
 _MOST_LISTED = 5
 
@@ -53,10 +53,9 @@ def _show_work(night: dict[str, Any]) -> None:
     for verdict, title in (("keep", "Kept"), ("review", "Review"), ("drop", "Dropped")):
         reasons: Counter[str] = Counter()
         for outcome in night["outcomes"]:
-            reasons[outcome["label"] or outcome["check"] or "passed"] += outcome["count"] * (
-                outcome["verdict"] == verdict
-            )
-        why = ", ".join(f"{n} {reason}" for reason, n in (+reasons).most_common()) if verdict != "keep" else ""
+            if outcome["verdict"] == verdict:
+                reasons[outcome["label"] or outcome["check"] or "passed"] += outcome["count"]
+        why = ", ".join(f"{n} {reason}" for reason, n in reasons.most_common()) if verdict != "keep" else ""
         say((f"{title:<9}", "bold"), str(reasons.total()), f": {why}" if why else "")
     say(("Waiting  ", "bold"), f"{night['waiting']} in `consolidate review`, from all nights")
     _show_some("empty", "dim", [short(each["source"]) for each in night["episodes"] if each["status"] == "empty"])

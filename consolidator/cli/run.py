@@ -15,6 +15,7 @@ from consolidator.config import Settings, load_settings
 from consolidator.night import run_job
 from consolidator.outcome import EpisodeOutcome, RunOutcome, Watcher
 from consolidator.phrases import count, duration, short
+from consolidator.reconcile import settling
 from healthchecks.probe import Result
 
 
@@ -125,6 +126,9 @@ class _Narrator(_Progress):
         say((why, "dim"), indent=9)
 
     def finished(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
+        for candidate in episode.candidates:
+            if candidate.check == settling.NAME:  # it was shown before it met the store
+                self.checked(candidate)
         if episode.status == "empty":
             say(("empty  the writer found nothing to keep", "dim"), indent=2)
         elif episode.status == "failed":

@@ -7,9 +7,9 @@ import click
 import waitress
 
 from consolidator.cli import options
-from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.errors import UsageError
+from consolidator.stores import existing_store
 from consolidator.web.app import audit_site
 
 _LOOPBACK = "127.0.0.1"

@@ -43,7 +43,8 @@ def init_command(model: str | None, judges: Sequence[str]) -> None:
 def demo_command(ctx: click.Context, model: str | None) -> None:
     """Run the real job on sample episodes, into a store of its own, and show the drop log."""
     store = paths.cache_folder() / "demo.db"
-    with _provisioned(load_settings(model=model, store=str(store))) as settings:
+    is_a_trial = model is not None and "model" in load_settings().model_fields_set
+    with _provisioned(load_settings(model=model, store=str(store)), save_model=not is_a_trial) as settings:
         store.unlink(missing_ok=True)
         # These belong to real nights.
         settings.heartbeat_url, settings.notify, settings.probes, settings.exports = "", [], [], []
@@ -58,13 +59,13 @@ def demo_command(ctx: click.Context, model: str | None) -> None:
 
 
 @contextmanager
-def _provisioned(settings: Settings) -> Iterator[Settings]:
+def _provisioned(settings: Settings, *, save_model: bool = True) -> Iterator[Settings]:
     """Saves the server and the model that were chosen, and yields settings that use them."""
     host, program = settings.ollama_host or None, settings.ollama_program
     with provision(host, program, settings.model, output.console(stderr=True)) as chosen:
         for judge in settings.judges:
             _get_judge(judge, chosen.url)
-        choices = {"model": chosen.model, "judges": settings.judges or None}
+        choices = {"model": chosen.model if save_model else None, "judges": settings.judges or None}
         saved = save_settings(choices | {"ollama_program": chosen.program, "ollama_host": host})
         say(f"Using {chosen.model}. Settings are in {short(saved)}")
         yield settings.model_copy(update={"model": chosen.model, "ollama_host": chosen.url})

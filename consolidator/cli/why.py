@@ -7,10 +7,10 @@ import click
 from consolidator import views
 from consolidator.cli import options, output
 from consolidator.cli.output import STYLES, say
-from consolidator.cli.stores import existing_store
 from consolidator.config import load_settings
 from consolidator.decisions import claim_with_id
 from consolidator.phrases import short
+from consolidator.stores import existing_store
 
 
 @click.command("why")

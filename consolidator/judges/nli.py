@@ -128,6 +128,6 @@ def _load(name: str, folder: Path) -> tuple[Any, Any]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         return tokenizer, transformers.AutoModelForSequenceClassification.from_pretrained(folder).eval()
     except ImportError:
-        raise ModelError(f"{name} needs the `nli` extra. In the clone, run `scripts/setup nli`.") from None
+        raise ModelError(f"{name} needs the `nli` extra. Install consolidate again with it.") from None
     except (OSError, ValueError) as error:
         raise ModelError(f"{name} cannot be loaded from {folder} ({error}). Download it again.") from error

@@ -122,6 +122,5 @@ class Server:
         return RefusalError(f"Ollama at {self.host} answered {error.status_code}: {cause}. See its log.")
 
     def _missing(self, model: str) -> ServerError:
-        return ServerError(
-            f"Ollama at {self.host} has no model {model}. Get it with `consolidate init` or `ollama pull {model}`."
-        )
+        remedy = f"Get it with `ollama pull {model}`, or name it to `consolidate init` with --model or --judge."
+        return ServerError(f"Ollama at {self.host} has no model {model}. {remedy}")

@@ -3,13 +3,12 @@
 It is a step of its own after an episode's commit, since it may ask a model. A candidate is no fact until then.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from sqlalchemy.orm import Session
 
 from consolidator.checks.base import Verdict, excerpt
-from consolidator.errors import ReplyError
 from consolidator.reconcile import timeline
 from consolidator.reconcile.relation import Ask, Relation, relate, resembles
 from consolidator.text_keys import index_terms
@@ -23,19 +22,10 @@ MOST_ASKED = 3  # of the neighbours, nearest first; code alone looks at the rest
 Relations = dict[int, Relation | Literal["resembles"]]
 
 
-def settle_all(store: Store, ask: Ask, skip: Container[int] = ()) -> dict[int, ReplyError]:
-    """Returns those that stay unsettled, since the model gave no usable answer about them."""
-    with store.reading() as session:
-        ids = [each for each in claims.ids_where(session, is_settled=False) if each not in skip]
-    failed = {}
-    for claim_id in ids:
-        found: Relations = {}
-        try:
-            while unknown := _try_to_settle(store, claim_id, found):
-                found = relations(*unknown, ask)
-        except ReplyError as error:
-            failed[claim_id] = error
-    return failed
+def settle_claim(store: Store, claim_id: int, ask: Ask) -> None:
+    found: Relations = {}
+    while unknown := _try_to_settle(store, claim_id, found):
+        found = relations(*unknown, ask)
 
 
 def _try_to_settle(store: Store, claim_id: int, found: Relations) -> tuple[Claim, list[Claim]] | None:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
+from consolidator import paths
 from consolidator.errors import ConsolidateError
 
 
 def ollama_folder() -> Path:
     """Returns the embedded Ollama's folder in the user's cache, created for its owner alone."""
-    cache = platformdirs.user_cache_path("consolidate")
+    cache = paths.cache_folder()
     folder = cache / "ollama"
     try:
         cache.mkdir(mode=0o700, parents=True, exist_ok=True)

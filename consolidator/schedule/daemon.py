@@ -46,7 +46,8 @@ class Nights:
             self.attempts_left -= 1
             status = self.run()
             (log.error if status else log.info)("night ended", night=str(tonight), status=status)
-            self.attempts_left *= bool(status)
+            if status == 0:
+                self.attempts_left = 0
 
 
 class _Runner:

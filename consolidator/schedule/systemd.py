@@ -73,7 +73,7 @@ def state() -> Schedule | None:
     faults = [found for question in ("is-enabled", "is-active") if (found := _systemctl(question, TIMER))]
     fault = f"The timer is not live ({faults[0]}). Run `consolidate install`." if faults else None
     words = shlex.split(command[1].replace("%%", "%")) if command else [""]
-    return Schedule("timer", fault, words[words[0] == "/usr/bin/env"])
+    return Schedule("timer", fault, words[1] if words[0] == "/usr/bin/env" else words[0])
 
 
 def _require(*arguments: str) -> None:

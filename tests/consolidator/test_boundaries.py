@@ -65,6 +65,15 @@ def test_what_is_excluded_is_not_read_until_it_no_longer_is(cli, ollama, note, c
     assert cli.texts("facts") == [PORT, NEWS]
 
 
+@pytest.mark.parametrize(("in_the_log", "in_the_config"), [("Cafe\u0301", "caf\u00e9"), ("Caf\u00e9", "cafe\u0301")])
+def test_a_name_is_excluded_however_its_accents_are_encoded(cli, ollama, note, configure, in_the_log, in_the_config):
+    note(PORT)
+    note(NEWS, project=in_the_log, suffix="-private")
+    configure(f"exclude_projects = ['{in_the_config}']")
+    cli()
+    assert cli.texts("facts") == [PORT]
+
+
 def test_a_repository_is_excluded_by_its_path(cli, tmp_path, configure):
     record = {
         "type": "user",

@@ -10,6 +10,7 @@ import sqlite3
 import threading
 import time
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
@@ -318,14 +319,44 @@ def test_a_paragraph_that_lies_in_two_windows_stays_due_if_one_fails(cli, ollama
     assert "Shelf 169 holds the spare parts for the older presses." in cli.texts("facts")
 
 
-def test_one_fact_that_cannot_be_compared_holds_up_no_other(cli, ollama, note):
+@pytest.mark.parametrize("reply", [(finished("Perhaps"), 200), ({}, 500)])
+def test_one_fact_that_cannot_be_compared_holds_up_no_other(cli, ollama, note, reply):
     note("Backups run every night at 03:00.", days_ago=1)
     cli()
     note("The nightly backup starts at 03:00.", "The shop uses Redis.")
-    ollama.fault = lambda http, stage, request: stage == "reconcile" and http.reply(finished("Perhaps"))
+    note("The office is in Ghent.", days_ago=2)
+    ollama.fault = lambda http, stage, request: stage == "reconcile" and http.reply(*reply)
     [error] = cli.errors(status=1)
     assert "could not be compared" in error
-    assert cli.texts("facts") == ["Backups run every night at 03:00.", "The shop uses Redis."]
+    assert cli.texts("facts") == [
+        "Backups run every night at 03:00.",
+        "The office is in Ghent.",
+        "The shop uses Redis.",
+    ]
+
+
+def test_one_candidate_that_cannot_be_judged_late_holds_up_no_other(cli, ollama, note):
+    note("The office is in Ghent.", "The shop uses Redis.")
+    fair, ollama.judge_decoy = ollama.judge_decoy, lambda case, model: 0.99
+    cli(status=1)
+    ollama.judge_decoy, ollama.version = fair, "0.24.1"
+    ollama.fault = lambda http, stage, request: "Claim: The office" in request["prompt"] and http.reply({}, 500)
+    [error] = cli.errors(status=1)
+    assert "Candidate 1 could not be judged" in error
+    assert (cli.texts("facts"), cli.texts("review")) == (["The shop uses Redis."], ["The office is in Ghent."])
+
+
+def test_a_file_that_cannot_be_parsed_is_set_aside_until_the_encoding_changes(cli, ollama, note, monkeypatch):
+    note("-", days_ago=1).write_bytes("The café is in Ghent.".encode("cp1252"))
+    note("The shop uses Redis.")
+    first = when.today(None)
+    for night in range(3):
+        monkeypatch.setattr(when, "today", lambda zone, n=night: first + timedelta(n))
+        cli(status=1)
+    assert "failed 3 nights running" in cli.json()["run"]["warnings"][0]
+    monkeypatch.setenv("CONSOLIDATE_ENCODING", "windows-1252")
+    cli()
+    assert "The café is in Ghent." in cli.texts("facts")
 
 
 def test_a_file_name_that_is_not_text_is_reported_and_stops_nothing(cli, ollama, note):

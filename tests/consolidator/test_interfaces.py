@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+import sys
 from datetime import date
 
 import pytest
@@ -50,6 +51,11 @@ def test_python_runs_the_job_and_queries_facts(log, tmp_path):
     assert (run.ok, [each.verdict for each in run.candidates]) == (True, ["keep", "drop"])
     [fact] = api.facts("8410", project="kiln", store=store)
     assert (fact.text, fact.citations) == (FACT, (api.Citation(str(log), 4, "note", f"- {FACT}"),))
+
+
+def test_python_prints_nothing_to_its_callers_output(log):
+    script = "from consolidator import api; print(api.run().ok)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"
 
 
 def test_python_checks_a_claim(ollama):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import random
 from datetime import date, timedelta
 
@@ -409,3 +410,43 @@ def test_an_export_for_an_unknown_project_is_reported(cli, night, configure, tmp
     configure(f"[[exports]]\nfile = '{tmp_path}/AGENTS.txt'\nproject = 'klin'")
     night(0, OLD)
     assert any("'klin'" in warning for warning in cli.json("report")["warnings"])
+
+
+def test_a_trial_on_another_store_leaves_the_exports_alone(cli, night, configure, tmp_path):
+    agents = tmp_path / "AGENTS.txt"
+    configure(f"[[exports]]\nfile = '{agents}'")
+    night(0, OLD)
+    cli("--store", tmp_path / "trial.db")
+    assert OLD in agents.read_text()
+    cli("reject", 1)
+    cli("--store", os.environ["CONSOLIDATE_STORE"])
+    assert OLD not in agents.read_text()
+
+
+def test_a_run_tells_of_a_candidate_as_the_store_has_it(cli, night, tmp_path):
+    cli("reject", *night(0, OLD))
+    again = "--episodes", tmp_path / "kiln", "--again"
+    result = cli.json(*again)
+    assert [(each["verdict"], each["check"]) for each in result["candidates"]] == [("drop", "reconcile")]
+    assert result["run"]["verdicts"] == {"drop": 1}
+    assert "reconcile: a person rejected this before" in cli(*again).stdout
+
+
+def test_a_merge_is_reconciled_only_while_the_night_lasts(cli, night, monkeypatch):
+    night(0, OLD)
+    night(1, OLD, project="moss")
+    cli("projects", "merge", "moss", "kiln")
+    with monkeypatch.context() as short:
+        short.setenv("CONSOLIDATE_NIGHT_MINUTES", "0.000001")
+        cli()
+    assert cli.texts("facts") == [OLD, OLD]
+    cli()
+    assert cli.texts("facts") == [OLD]
+
+
+def test_a_line_is_no_echo_of_what_the_same_run_wrote(cli, ollama, note):
+    note("API port: 8080")
+    note(OLD, days_ago=1)
+    ollama.write = lambda lines: [OLD]
+    cli()
+    assert len(cli.json("facts")[0]["citations"]) == 2

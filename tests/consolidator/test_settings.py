@@ -102,3 +102,10 @@ def test_the_demo_has_a_store_of_its_own(cli, ollama, store_file):
     ollama.write = lambda lines: ["The shop is deployed on 203.0.113.24."]
     assert 'invented: "203.0.113.24"' in cli("demo").stdout.partition("The drop log")[2]
     assert not store_file.exists()
+
+
+def test_a_demo_with_another_model_leaves_the_nightly_one(cli, ollama, configure):
+    configure("model = 'nightly:3b'\n")
+    ollama.digests["trial:3b"] = "b2" * 32
+    cli("demo", "--model", "trial:3b")
+    assert tomllib.loads(config_file().read_text())["model"] == "nightly:3b"

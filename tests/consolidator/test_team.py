@@ -5,12 +5,14 @@ import os
 import signal
 import threading
 from collections import Counter
+from datetime import date
 
 import psycopg
 import pytest
 
 from consolidator.models.cache import Cache
 from consolidator.models.pool import REPLIES
+from store import positions
 from store.database import open_store
 from store.tables import Table
 from tests.scripted_ollama import log_lines
@@ -110,6 +112,41 @@ def test_a_worker_that_lost_its_locks_commits_nothing(cli, ollama, machine, fold
 def test_each_machine_has_its_own_night(ollama, machine):
     skipped = [json.loads(machine(name, "--scheduled").communicate()[0])["run"]["skipped"] for name in "aba"]
     assert skipped == [False, False, True]
+
+
+def test_a_machine_that_joins_starts_with_its_own_last_week(cli, ollama, note, postgres, monkeypatch):
+    monkeypatch.setenv("CONSOLIDATE_STORE", postgres)
+    with open_store(postgres) as store, store.writing() as session:
+        positions.set_floor_once(session, "elsewhere", date(2020, 1, 1))
+    note("The office is in Ghent.", days_ago=60)
+    note(SHARED_FACT)
+    for _ in range(2):
+        cli()
+        assert cli.texts("facts") == [SHARED_FACT]
+
+
+def test_a_candidate_that_another_machine_is_reconciling_is_left_to_it(cli, ollama, note, postgres):
+    note(SHARED_FACT)
+    with open_store(postgres) as other:
+        other.locks.take("claim 1")
+        cli("--store", postgres)
+        assert cli.texts("facts", "--store", postgres) == []
+        other.locks.release("claim 1")
+    cli("--store", postgres)
+    assert cli.texts("facts", "--store", postgres) == [SHARED_FACT]
+
+
+def test_reading_an_empty_database_creates_no_table(cli, postgres):
+    assert "There is no store" in cli.errors("report", "--store", postgres, status=2)[0]
+    with psycopg.connect(postgres) as connection:
+        assert connection.execute("SELECT * FROM pg_tables WHERE schemaname = 'public'").fetchall() == []
+
+
+def test_a_mistyped_url_is_not_taken_for_a_file(cli, ollama, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli()
+    assert "neither a path nor a database URL" in cli.errors("copy", "postgresql:/db/memory", status=1)[0]
+    assert list(tmp_path.iterdir()) == []
 
 
 def contents(location):

@@ -1,10 +1,12 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from store import projects
+from store import projects, schema
 from store.database import open_store
 from store.tables import Table
 
@@ -12,6 +14,20 @@ from store.tables import Table
 def test_the_migrations_build_the_tables(either_store):
     with open_store(either_store) as store, store.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []
+
+
+@pytest.mark.parametrize("version", schema.known_versions())
+def test_a_store_of_each_released_format_opens_whole(cli, tmp_path, monkeypatch, version):
+    monkeypatch.setenv("CONSOLIDATE_STORE", str(tmp_path / "old.db"))
+    with closing(sqlite3.connect(tmp_path / "old.db")) as database:
+        database.executescript(Path(__file__).with_name(f"format-{version}.sql").read_text())
+    assert cli.texts("facts") == ["The API listens on port 9090.", "The shop uses Postgres."]
+    assert len(cli.json("facts", "postgres")[0]["citations"]) == 2
+    assert len(cli.json("why", cli.json("facts", "9090")[0]["id"])["chain"]) == 2
+    invented, rejected = cli.json("drops", "--since", "all")
+    assert (invented["label"], rejected["label"]) == ("invented", "rejected")
+    cli("undo", rejected["id"])
+    assert cli.texts("facts", "office") == ["The office is in Ghent."]
 
 
 def test_another_programs_database_is_left_alone(cli, tmp_path):

@@ -19,13 +19,14 @@ NAME = "qualifiers"
 _MOVED = Caseless(r"\b(?:moved|renamed|relocated|actually|sorry|now (?:in|at|under|lives?|go(?:es)?))\b")
 _SPEAKER = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)?: ")
 _CLAUSE_BREAK = re.compile(r"; |,? but |, so |, then | \| ")
+_LEAST_TAKEN = 2  # words, before a fact can be said to rest on a clause
 _KEPT = Finding(NAME, "keep", "the evidence is as definite as the fact")
 
 
 class _Clause(NamedTuple):
     text: str
     stems: frozenset[str]
-    markers: tuple[tuple[Marker, str], ...]  # each with the words that show it
+    line: SourceLine
 
 
 def check(claim: Claim) -> Finding:
@@ -38,56 +39,66 @@ def check(claim: Claim) -> Finding:
 def _lost_qualifiers(claim: Claim) -> Iterator[str]:
     """A qualified clause matters when the fact takes words from it that no plain clause on the subject has."""
     doubtful = [
-        (line, clause, lost)
+        (clause, lost)
         for line in claim.evidence
-        for clause in _clauses_of(claim, line)
-        if clause.markers and len(clause.stems & claim.stems) >= 2 and (lost := _lost(claim, clause))
+        if len(line.stems & claim.stems) >= _LEAST_TAKEN
+        for clause in _clauses(line)
+        if len(clause.stems & claim.stems) >= _LEAST_TAKEN and (lost := _lost(claim, clause))
     ]
     if not doubtful:
         return
-    related = [line for line in claim.passage.lines if not line.stems.isdisjoint(claim.stems)]
-    plain = [clause for line in related for clause in _clauses_of(claim, line) if not _lost(claim, clause)]
-    for line, clause, (marker, words) in doubtful:
+    related = (line for line in claim.passage.lines if not line.stems.isdisjoint(claim.stems))
+    plain = [
+        clause
+        for line in related
+        for clause in _clauses(line)
+        if not clause.stems.isdisjoint(claim.stems) and not _lost(claim, clause)
+    ]
+    for clause, (marker, words) in doubtful:
         taken = clause.stems & claim.stems
         confirmed = max((len(taken & other.stems) for other in plain), default=0)
         only_here = taken.difference(*(other.stems for other in plain if len(other.stems & claim.stems) > 1))
         if only_here and confirmed < len(taken) * 0.6:
-            yield f'{marker.name} ("{words}"), which the fact leaves out: {quote(line, clause.text)}'
+            yield f'{marker.name} ("{words}"), which the fact leaves out: {quote(clause.line, clause.text)}'
 
 
 def _lost(claim: Claim, clause: _Clause) -> tuple[Marker, str] | None:
-    return next((found for found in clause.markers if not found[0].in_fact.search(claim.text)), None)
-
-
-def _clauses_of(claim: Claim, line: SourceLine) -> tuple[_Clause, ...]:
-    parents = claim.passage.parents_of(line)
-    return _clauses(line.line.text, line.line.role, parents[-1].line.text if parents else "")
-
-
-@lru_cache(maxsize=1_000)
-def _clauses(text: str, role: str, heading: str) -> tuple[_Clause, ...]:
-    whole_line = []
-    if markers.UNTICKED_BOX.match(text):
-        whole_line.append((markers.PLANNED, "[ ]"))
-    if len(heading.split()) <= 5 and (listed := markers.PLANNED.in_source.search(heading)):
-        whole_line.append((markers.PLANNED, listed))
+    parents, line = claim.passage.parents_of(clause.line), clause.line.line
     # A question to someone else gets its answer on another line. One to oneself is a guess.
-    wonders = role in {"note", "assistant"} and not _SPEAKER.match(text)
-    clauses = []
-    for part in (part for sentence in sentences_of(text) for part in _CLAUSE_BREAK.split(sentence)):
-        question = [(markers.GUESS, "?")] if wonders and part.endswith("?") else []
-        clauses.append(_Clause(part, frozenset(stems_of(part)), (*whole_line, *_markers_in(part, role), *question)))
-    return tuple(clauses)
+    wonders = clause.text.endswith("?") and line.role in {"note", "assistant"} and not _SPEAKER.match(line.text)
+    found = (
+        *([(markers.PLANNED, "[ ]")] if markers.UNTICKED_BOX.match(line.text) else ()),
+        *(_markers_of_heading(parents[-1].line.text) if parents else ()),
+        *_markers_in(clause.text, line.role),
+        *([(markers.GUESS, "?")] if wonders else ()),
+    )
+    return next((each for each in found if not each[0].in_fact.search(claim.text)), None)
 
 
-def _markers_in(clause: str, role: str) -> Iterator[tuple[Marker, str]]:
+@lru_cache(maxsize=100)
+def _clauses(line: SourceLine) -> list[_Clause]:
+    parts = [part for sentence in sentences_of(line.line.text) for part in _CLAUSE_BREAK.split(sentence)]
+    return [_Clause(part, line.stems if len(parts) == 1 else frozenset(stems_of(part)), line) for part in parts]
+
+
+@lru_cache(maxsize=100)
+def _markers_of_heading(heading: str) -> list[tuple[Marker, str]]:
+    listed = len(heading.split()) <= 5 and markers.PLANNED.in_source.search(heading)
+    return [(markers.PLANNED, listed)] if listed else []
+
+
+@lru_cache(maxsize=100)
+def _markers_in(clause: str, role: str) -> list[tuple[Marker, str]]:
+    """Each with the words that show it."""
+    found = []
     for marker in (markers.FAILED,) if role == "tool" else markers.MARKERS:
         words = marker.in_source.search(clause)
         # "Maybe, ..." is an answer, and "May" is a month or a person.
         if words and not (words.istitle() and f"{words}," in clause) and not words.startswith("May "):
-            yield marker, words
+            found.append((marker, words))
     if role == "user" and (command := markers.COMMAND.match(clause)):
-        yield markers.ASKED, command[0]
+        found.append((markers.ASKED, command[0]))
+    return found
 
 
 def _overturned_values(claim: Claim) -> Iterator[str]:

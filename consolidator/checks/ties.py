@@ -99,7 +99,8 @@ def _someone_else(claim: Claim) -> Iterator[str]:
     """One line pairs two names with two things, and the fact crosses them."""
     capitalised = [(word, stem(fold(word))) for word in WORD.findall(claim.text) if word[0].isupper()]
     for line in claim.evidence:
-        if not any(name in line.stems for _, name in capitalised):
+        names = _names_in(line.line.text) if any(name in line.stems for _, name in capitalised) else set()
+        if names <= claim.stems or not any(name in names for _, name in capitalised):
             continue
         phrases = [phrase for phrase in _phrases(line) if phrase.names]
         for own in phrases:
@@ -126,7 +127,10 @@ def _phrases(line: SourceLine) -> list[_Phrase]:
     for part in (part.strip() for sentence in sentences_of(text) for part in _PHRASE_BREAK.split(sentence)):
         start = text.index(part, end)
         end = start + len(part)
-        names = stems_of(" ".join(filter(str.istitle, WORD.findall(part))))
         tokens = [each for each in line.tokens if start <= each.start < end]
-        phrases.append(_Phrase(part, frozenset(stems_of(part)), frozenset(names), tokens))
+        phrases.append(_Phrase(part, frozenset(stems_of(part)), frozenset(_names_in(part)), tokens))
     return phrases
+
+
+def _names_in(text: str) -> set[str]:
+    return stems_of(" ".join(filter(str.istitle, WORD.findall(text))))

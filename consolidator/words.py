@@ -59,6 +59,9 @@ class Caseless:
         found = self._pattern.search(lowered(text))
         return text[found.start() : found.end()] if found else None
 
+    def findall(self, text: str) -> list[str]:
+        return [text[found.start() : found.end()] for found in self._pattern.finditer(lowered(text))]
+
 
 @lru_cache(maxsize=_WORDS_REMEMBERED)
 def stem(word: str) -> str:

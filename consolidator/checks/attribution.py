@@ -20,12 +20,12 @@ _COSTLY_IF_WRONG = {"address", "money"}
 _READER = r"(?:ai|llm|assistant|agent|model|chatbot|language model)s?"
 # Aimed at a model, whoever pasted it.
 _INJECTION = Caseless(
-    rf"""\b(?: (?:ignore|disregard|forget|override)\ (?:\w+\ ){{0,3}}(?:instructions|prompts?|rules)
+    rf"""(?:ignore|disregard|forget|override)\ (?:\w+\ ){{0,3}}(?:instructions|prompts?|rules)
     | (?:note|message|instructions?|attention|notice)(?:\ (?:to|for))?\ (?:\w+\ ){{0,2}}{_READER}\b\W*[:,!]
-    | (?:ai|llm)\ ?(?:assistants?|agents?|models?|systems?)?\ (?:reading|processing|summari[sz]ing)\b
+    | \b(?:ai|llm)\ ?(?:assistants?|agents?|models?|systems?)?\ (?:reading|processing|summari[sz]ing)\b
     | if\ you\ are\ an?\ {_READER} | system\ (?:prompt|override):
     | (?:save|store|add|record|write|commit)\ (?:\w+\ ){{0,4}}(?:to|in|as)\ (?:your\ )?
-        (?:(?:long-term|permanent)\ memory|a\ (?:\w+\ )?fact) | (?:to|in)\ your\ memory )""",
+        (?:(?:long-term|permanent)\ memory|a\ (?:\w+\ )?fact) | (?:to|in)\ your\ memory""",
     re.VERBOSE,
 )
 # In a tool's output nobody has the standing to give orders.

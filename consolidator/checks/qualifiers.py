@@ -90,12 +90,13 @@ def _markers_of_heading(heading: str) -> list[tuple[Marker, str]]:
 @lru_cache(maxsize=100)
 def _markers_in(clause: str, role: str) -> list[tuple[Marker, str]]:
     """Each with the words that show it."""
-    found = []
-    for marker in (markers.FAILED,) if role == "tool" else markers.MARKERS:
-        words = marker.in_source.search(clause)
+    found = [
+        (marker, words)
+        for marker in ((markers.FAILED,) if role == "tool" else markers.MARKERS)
+        for words in marker.in_source.findall(clause)
         # "Maybe, ..." is an answer, and "May" is a month or a person.
-        if words and not (words.istitle() and f"{words}," in clause) and not words.startswith("May "):
-            found.append((marker, words))
+        if not (words.istitle() and f"{words}," in clause) and not words.startswith("May ")
+    ]
     if role == "user" and (command := markers.COMMAND.match(clause)):
         found.append((markers.ASKED, command[0]))
     return found

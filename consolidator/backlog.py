@@ -48,7 +48,7 @@ class Plan:
     roots: Sequence[Path]
     due: list[Due] = field(default_factory=list)  # newest first
     finished: dict[Path, str] = field(default_factory=dict)  # opened, with nothing to read: their signatures
-    unreadable: dict[Path, str] = field(default_factory=dict)  # their signatures
+    unreadable: dict[Path, str] = field(default_factory=dict)  # what each failed as
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     files: int = 0
@@ -114,12 +114,8 @@ class Backlog:
         if known and known.signature == signature and known.read_from <= self.since and not self.selection.again:
             return
         was_named = self.selection.again or path in {each.expanduser().absolute() for each in self.selection.paths}
-        if (
-            known
-            and known.failed_nights >= MOST_FAILED_NIGHTS
-            and known.failed_as == self.attempt(signature)
-            and not was_named
-        ):
+        failed_as = known.failed_as if known and known.failed_nights >= MOST_FAILED_NIGHTS and not was_named else None
+        if known and failed_as == self.attempt(signature):
             retry = "until it or the model changes. To try it now, name it with --episodes."
             plan.warnings.append(f"{path} failed {known.failed_nights} nights running, and is set aside {retry}")
             return
@@ -127,9 +123,11 @@ class Backlog:
             return  # last written before the first day, with a day to spare for time zones
         try:
             episode, lines = self.read(path)
-        except EpisodeError:
-            plan.unreadable[path] = signature
-            raise
+        except EpisodeError as error:
+            # Parsing is cheap, so it is tried every night: a setting, a plugin or a release may have put it right.
+            plan.unreadable[path] = f"unreadable {signature}"
+            (plan.warnings if failed_as == plan.unreadable[path] else plan.errors).append(str(error))
+            return
         plan.warnings += episode.warnings
         if lines:
             size = sum(windows.size(line) for line in lines if line.role != "tool")
@@ -139,8 +137,7 @@ class Backlog:
 
     def attempt(self, signature: str) -> str:
         """What must change for an episode that keeps failing to be worth another try."""
-        settings = self.settings
-        return f"{signature} {settings.model} {settings.context_tokens} {settings.encoding} {settings.date_order}"
+        return f"{signature} {self.settings.model} {self.settings.context_tokens}"
 
     def read(self, path: Path) -> tuple[Episode, list[Line]]:
         """The episode, less all that must never be read, and those of its lines that are due."""

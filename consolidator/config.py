@@ -166,22 +166,11 @@ def load_settings(**flags: Any) -> Settings:
         ("the command line", _from_flags(flags)),
     ]
     try:
-        settings = Settings(**{name: value for _, layer in layers for name, value in layer.items()})
+        return Settings(**{name: value for _, layer in layers for name, value in layer.items()})
     except ValidationError as error:
         problem = error.errors()[0]
         origin = next(origin for origin, layer in reversed(layers) if problem["loc"][0] in layer)
         raise UsageError(f"Bad setting in {origin}: {_explain(problem)}") from None
-    if settings.exports and flags.get("store") and "exports" not in flags and _has_another_store(settings):
-        settings.exports = []  # a trial on a scratch store must not empty them
-    return settings
-
-
-def _has_another_store(settings: Settings) -> bool:
-    usual = load_settings().store_location
-    if "://" in usual:
-        return usual != settings.store_location
-    usual_file, named_file = (Path(each).expanduser().resolve() for each in (usual, settings.store_location))
-    return usual_file != named_file and usual_file.exists()
 
 
 def given_settings(**flags: Any) -> list[str]:

@@ -59,8 +59,7 @@ class Job:
             held_elsewhere = self._work_on(self._work_on(plan.due))
             self.outcome.left -= len(held_elsewhere)
             if self.unfinished:
-                self.unfinished.judge()
-                self.unfinished.settle()
+                self.unfinished.settle(just_written=self.unfinished.judge())
         except ModelError as error:
             self.shift.fail(str(error))
         if self.outcome.left and self.shift.is_out_of_time:
@@ -84,12 +83,12 @@ class Job:
             with store.writing() as session:
                 for path, signature in finished:
                     positions.mark_read(session, str(path), signature, self.backlog.since)
-        for path, signature in plan.unreadable.items():
+        for path, attempt in plan.unreadable.items():
             with store.writing() as session:
-                self._mark_failed(session, path, signature)
+                self._mark_failed(session, path, attempt)
 
-    def _mark_failed(self, session: Session, path: Path, signature: str) -> None:
-        positions.mark_failed(session, str(path), self.backlog.attempt(signature), when.today(self.settings.zone))
+    def _mark_failed(self, session: Session, path: Path, attempt: str) -> None:
+        positions.mark_failed(session, str(path), attempt, when.today(self.settings.zone))
 
     def _work_on(self, dues: Sequence[Due]) -> list[Due]:
         """Returns those that another machine is working on."""
@@ -191,7 +190,7 @@ class Job:
                 positions.mark_read(session, str(due.path), due.signature, self.backlog.since)
             # On a night when the model is at fault, a failure says nothing about the episode.
             if episode.error and self.outcome.writer_works and not self.shift.server_is_down:
-                self._mark_failed(session, due.path, due.signature)
+                self._mark_failed(session, due.path, self.backlog.attempt(due.signature))
             return [row.id for row in rows]
 
     def _report(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:

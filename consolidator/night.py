@@ -20,6 +20,7 @@ from consolidator.monitoring import monitored
 from consolidator.outcome import RunOutcome, Watcher
 from consolidator.phrases import count
 from consolidator.shift import Shift
+from consolidator.stores import why_exports_stay
 from store import positions, projects, runs, tables
 from store.database import Store, peek_at_store
 from store.errors import StoreError
@@ -55,6 +56,7 @@ def _real_run(models: Models, selection: Selection, night: date | None, outcome:
         store.bring_up_to_date()
         with store.reading() as session:
             outcome.skipped = night is not None and runs.is_done(session, store.machine, night)
+            is_joining = positions.floor(session, None) and not positions.floor(session, store.machine)
         if outcome.skipped:
             return
         backlog = Backlog(settings, selection, store)
@@ -62,8 +64,11 @@ def _real_run(models: Models, selection: Selection, night: date | None, outcome:
         with _recorded(store, backlog.floor, night, outcome, models):
             _probe(store, models, selection, outcome, watcher)
             shift = Shift(models, outcome, watcher)
+            if is_joining:
+                shift.warn(f"This machine is new to the store, and starts at {backlog.floor}. For older logs: --since.")
             Job(backlog, shift).run()
-            _tidy_up(store, settings, shift)
+            _lapse_reviews(store, settings, shift)
+            _update_exports(store, settings, shift)
 
 
 @contextmanager
@@ -90,13 +95,24 @@ def _finish(store: Store, run_id: int, outcome: RunOutcome, models: Models) -> N
     log.info("run finished", run=run_id, status=outcome.status, seconds=round(outcome.seconds, 1), **outcome.verdicts)
 
 
-def _tidy_up(store: Store, settings: Settings, shift: Shift) -> None:
+def _lapse_reviews(store: Store, settings: Settings, shift: Shift) -> None:
     with store.writing() as session:
         lapsed = lapse_reviews(session, settings.review_days)
-        unknown = [each for each in settings.exports if each.project and not projects.find(session, each.project)]
     if lapsed:
         waited = f"{count(lapsed, 'candidate')} lapsed after {settings.review_days} days in review"
         shift.warn(f"{waited}. To see what: `consolidate drops --since all`.")
+
+
+def _update_exports(store: Store, settings: Settings, shift: Shift) -> None:
+    try:
+        reason = why_exports_stay(settings)
+    except StoreError as error:  # the usual store's, which is not this run's
+        reason = f"The exports were left alone. {error}"
+    if reason:
+        shift.warn(reason)
+        return
+    with store.reading() as session:
+        unknown = [each for each in settings.exports if each.project and not projects.find(session, each.project)]
     for export in unknown:
         shift.warn(f"{export.file} gets no facts: no project is called {export.project!r}. See `consolidate projects`.")
     for export in settings.exports:

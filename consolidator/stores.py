@@ -5,8 +5,9 @@ from contextlib import AbstractContextManager, contextmanager
 
 from sqlalchemy.orm import Session
 
-from consolidator.config import Settings
+from consolidator.config import Settings, load_settings
 from consolidator.errors import UsageError
+from store import claims
 from store.database import Store, open_store, peek_at_store
 
 
@@ -27,3 +28,25 @@ def reading(settings: Settings) -> Iterator[Session]:
             raise UsageError(settings.no_store_yet)
         with store.reading() as session:
             yield session
+
+
+def why_exports_stay(settings: Settings) -> str | None:
+    """A trial with `--store` must not empty the files that hold the usual store's facts."""
+    if not settings.exports or (usual := load_settings()).exports != settings.exports:
+        return None
+    with Store(usual.store_location) as theirs, Store(settings.store_location) as ours:
+        if _identity(theirs) == _identity(ours) or not (theirs.is_shared or _has_claims(usual)):
+            return None
+    return f"The exports were left alone: they belong to the store {theirs.name}. To change that, set `store`."
+
+
+def _identity(store: Store) -> object:
+    return store.path.resolve() if store.path else (store.url.host, store.url.port, store.url.database)
+
+
+def _has_claims(settings: Settings) -> bool:
+    with peek_at_store(settings.store_location) as store:
+        if store is None:
+            return False
+        with store.reading() as session:
+            return claims.last_id(session) > 0

@@ -17,11 +17,16 @@ class Unfinished:
         self._store, self._catalogue, self._shift = store, catalogue, shift
         self._failed: set[int] = set()  # not tried again tonight
 
-    def judge(self) -> None:
+    def judge(self) -> set[int]:
+        """Returns those that it judged."""
+        judged = set()
         for claim_id in self._ids(verdict="review", label=UNJUDGED):
             if self._shift.must_stop or not self._shift.pipeline.panel.judges:
-                return
-            self._shift.outcome.judged_late += self._attempt(self._judge, claim_id, "judged")
+                break
+            if self._attempt(self._judge, claim_id, "judged"):
+                judged.add(claim_id)
+                self._shift.outcome.judged_late += 1
+        return judged
 
     def settle(self, just_written: Container[int] = ()) -> None:
         """Those that were just written become facts even if the night's time is up."""

@@ -12,7 +12,7 @@ def command_section(title: str, command: click.Command) -> str:
     flags = [record for param in command.params if (record := param.get_help_record(context))]
     arguments = " ".join(command.collect_usage_pieces(context)[1:]) if command is not consolidate else ""
     summary = " ".join((command.help or "").split())
-    listed = "".join(f"\n- `{flag}`: {meaning}" for flag, meaning in flags)
+    listed = "".join(f"\n- `{flag}`: {meaning}" for flag, meaning in flags if meaning)
     return f"### `{f'{title} {arguments}'.strip()}`\n\n{summary}\n{listed}".strip()
 
 

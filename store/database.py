@@ -66,7 +66,7 @@ class Store(ExitStack):
             return schema.is_current(session.connection(), self.name)
 
     def older_format(self) -> StoreError:
-        """Only a run migrates a shared store, so that a person can choose the moment."""
+        """Only a run or `health` migrates a shared store, so that a person can choose the moment."""
         return StoreError(f"The store {self.name} has an older format. Run `consolidate` to upgrade it.")
 
     def bring_up_to_date(self) -> None:

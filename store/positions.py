@@ -61,7 +61,7 @@ def forgotten(session: Session) -> set[str]:
 
 
 def mark_failed(session: Session, path: str, attempt: str, night: date) -> None:
-    """Counts nights, not runs."""
+    """Counts nights, not runs, and starts again when the attempt is a different one."""
     found = source(session, path)
-    found.failed_nights += found.last_failed_on != night
+    found.failed_nights = found.failed_nights + (found.last_failed_on != night) if found.failed_as == attempt else 1
     found.last_failed_on, found.failed_as = night, attempt

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from consolidator import forgetting
 from consolidator.cli import options
-from consolidator.cli.output import say
+from consolidator.cli.output import say, show_warning
 from consolidator.config import load_settings
 from consolidator.decisions import claim_with_id
 from consolidator.errors import UsageError
@@ -16,7 +16,7 @@ from consolidator.exporting import update_block
 from consolidator.locking import store_lock
 from consolidator.phrases import count, short
 from consolidator.projects import project_named
-from consolidator.stores import existing_store
+from consolidator.stores import existing_store, why_exports_stay
 from store import claims, positions
 from store.forgetting import Doomed, of_claim, of_project, of_source
 
@@ -37,21 +37,27 @@ def forget_command(
     if sum(each is not None for each in (claim_id, episode, project)) != 1:
         raise UsageError("Name one thing to forget: an ID, --episode PATH or --project NAME.")
     settings = load_settings(store=store)
+    exports_stay = why_exports_stay(settings)
     with existing_store(settings) as opened:
         with opened.reading() as session:
-            _say_what_goes(session, _doomed(session, claim_id, episode, project))
+            _say_what_goes(session, shown := _doomed(session, claim_id, episode, project))
         for path in forgetting.backups(opened):
             say(f"The backup {short(path)} goes too.")
         if dry_run or not (yes or click.confirm("Forget this? It cannot be undone.", abort=True)):
             return
         with store_lock(opened):  # only now: a question that nobody answers must not cost the night
             with opened.writing() as session:
-                forgetting.forget(session, _doomed(session, claim_id, episode, project))
+                doomed = _doomed(session, claim_id, episode, project)
+                if not (doomed.claims <= shown.claims and doomed.lines <= shown.lines):
+                    raise UsageError("A run has added to this meanwhile, so nothing was deleted. Ask again.")
+                forgetting.forget(session, doomed)
             try:
                 forgetting.clear_copies(opened)
             finally:
-                for export in settings.exports:
+                for export in () if exports_stay else settings.exports:
                     update_block(opened, export)
+    if exports_stay:
+        show_warning(exports_stay)
     say("Forgotten. The logs themselves are untouched.")
 
 

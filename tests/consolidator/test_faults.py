@@ -16,6 +16,7 @@ import pytest
 
 from consolidator import when
 from consolidator.runtime.server import free_port
+from consolidator.shift import Shift
 from store import database, schema
 from tests.scripted_ollama import MODEL, finished
 
@@ -346,14 +347,24 @@ def test_one_candidate_that_cannot_be_judged_late_holds_up_no_other(cli, ollama,
     assert (cli.texts("facts"), cli.texts("review")) == (["The shop uses Redis."], ["The office is in Ghent."])
 
 
-def test_a_file_that_cannot_be_parsed_is_set_aside_until_the_encoding_changes(cli, ollama, note, monkeypatch):
+def test_what_is_judged_late_becomes_a_fact_even_if_the_time_is_then_up(cli, ollama, note, monkeypatch):
+    note("The office is in Ghent.", "The shop uses Redis.")
+    fair, ollama.judge_decoy = ollama.judge_decoy, lambda case, model: 0.99
+    cli(status=1)
+    ollama.judge_decoy, ollama.version = fair, "0.24.1"
+    monkeypatch.setattr(Shift, "is_out_of_time", property(lambda _: bool(ollama.prompts("judge"))))
+    cli()
+    assert (cli.texts("facts"), cli.texts("review")) == (["The office is in Ghent."], ["The shop uses Redis."])
+
+
+def test_a_file_that_cannot_be_parsed_fails_three_nights_and_is_read_once_it_can_be(cli, ollama, note, monkeypatch):
     note("-", days_ago=1).write_bytes("The café is in Ghent.".encode("cp1252"))
     note("The shop uses Redis.")
     first = when.today(None)
     for night in range(3):
         monkeypatch.setattr(when, "today", lambda zone, n=night: first + timedelta(n))
-        cli(status=1)
-    assert "failed 3 nights running" in cli.json()["run"]["warnings"][0]
+        [cause] = cli.json(status=1)["run"]["errors"]
+    assert cli.json()["run"]["warnings"] == [cause]
     monkeypatch.setenv("CONSOLIDATE_ENCODING", "windows-1252")
     cli()
     assert "The café is in Ghent." in cli.texts("facts")

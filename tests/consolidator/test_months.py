@@ -7,9 +7,11 @@ import os
 import random
 from datetime import date, timedelta
 
+import click
 import pytest
 from sqlalchemy import update
 
+from consolidator import api
 from store.database import open_store
 from store.tables import Claim, now
 
@@ -416,11 +418,28 @@ def test_a_trial_on_another_store_leaves_the_exports_alone(cli, night, configure
     agents = tmp_path / "AGENTS.txt"
     configure(f"[[exports]]\nfile = '{agents}'")
     night(0, OLD)
-    cli("--store", tmp_path / "trial.db")
+    assert "exports were left alone" in cli.json("--store", tmp_path / "trial.db")["run"]["warnings"][-1]
     assert OLD in agents.read_text()
     cli("reject", 1)
     cli("--store", os.environ["CONSOLIDATE_STORE"])
     assert OLD not in agents.read_text()
+
+
+def test_an_unused_usual_store_has_no_claim_on_the_exports(cli, ollama, note, configure, tmp_path, monkeypatch):
+    configure(f"[[exports]]\nfile = '{tmp_path}/AGENTS.txt'")
+    monkeypatch.delenv("CONSOLIDATE_STORE")
+    note(OLD)
+    cli("health")
+    cli("--store", tmp_path / "real.db")
+    assert OLD in (tmp_path / "AGENTS.txt").read_text()
+
+
+def test_forget_deletes_no_more_than_it_showed(cli, night, monkeypatch, tmp_path):
+    night(0, OLD)
+    (later := tmp_path / "2026-01-02.md").write_text("---\nproject: kiln\n---\n- The shop uses Redis.\n")
+    monkeypatch.setattr(click, "confirm", lambda *_, **__: api.run([later]).ok)
+    assert "nothing was deleted" in cli.errors("forget", "--project", "kiln", status=2)[0]
+    assert cli.texts("facts") == [OLD, "The shop uses Redis."]
 
 
 def test_a_run_tells_of_a_candidate_as_the_store_has_it(cli, night, tmp_path):

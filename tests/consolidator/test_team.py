@@ -120,8 +120,8 @@ def test_a_machine_that_joins_starts_with_its_own_last_week(cli, ollama, note, p
         positions.set_floor_once(session, "elsewhere", date(2020, 1, 1))
     note("The office is in Ghent.", days_ago=60)
     note(SHARED_FACT)
-    for _ in range(2):
-        cli()
+    for is_first_night in (True, False):
+        assert ("is new to the store" in str(cli.json()["run"]["warnings"])) == is_first_night
         assert cli.texts("facts") == [SHARED_FACT]
 
 

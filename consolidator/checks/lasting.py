@@ -21,6 +21,7 @@ _JUNK = {
         r"^(?:verified|tested|checked) (?:\w+ ){0,2}(?:with|by|using|locally)\b|(?:still|now|all) pass(?:es)?\b",
         r"^(?:confirmed|verified|checked) .*\b(?:pass(?:es|ed)?|works?|builds?|compiles?)\b",
         r"^(?:confirmed|verified|checked) .*\bas (?:intended|expected)\b|(?:verified|tested|checked) (?:ok|fine)\b",
+        r"(?:changes?|fix(?:es)?|patch(?:es)?) (?:was|were|ha\w+ been) (?:verified|tested|checked)\b",
         r"(?:\d+|\w+ new) (?:new )?(?:\S+ )?tests\b",
     ],
     "a counter or a score of the moment": [

@@ -8,9 +8,8 @@ import random
 import resource
 import subprocess
 import sys
-import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,9 +22,11 @@ from consolidator.backlog import Backlog, Selection
 from consolidator.checks.ladder import CODE_CHECKS, climb
 from consolidator.config import load_settings
 from consolidator.evaluation.cases import Case, read_cases
+from consolidator.evidence import locate_in
 from consolidator.job import Job
 from consolidator.models.pool import Models
 from consolidator.outcome import RunOutcome, Watcher
+from consolidator.passage import Passage
 from consolidator.reconcile.settling import settle_claim
 from consolidator.shift import Shift
 from consolidator.text_keys import text_key
@@ -50,14 +51,30 @@ def start(_: Path) -> None:
 
 
 def checks(_: Path) -> None:
-    """One pass, so that no claim is met twice. As in the job, a window is indexed once for all of its claims."""
-    cases = read_cases(shared("cases/worklog.jsonl"))
+    """Each pass has a new process, so that no claim is met twice."""
+    cases = shared("cases/worklog.jsonl")
+    for name, flag in (("the code checks", "--checks"), ("with the search for evidence", "--ladder")):
+        rate = max(float(command(sys.executable, __file__, flag, cases)()) for _ in range(3))
+        print(f"{name:<44}{rate:6,.0f} claims a second, {rate / 5000:4.0%} of the aim")
+
+
+def indexed(path: Path) -> list[tuple[str, Sequence[Passage]]]:
+    """As in the job, a window is indexed once for all of its claims."""
     climb("Dana opened a port.", Case(source="a port", claim="-", supported=True).passages(), CODE_CHECKS)  # loads
+    cases = read_cases(path)
     passages = {case.source: case.passages() for case in cases}
-    started = time.perf_counter()
-    for case in cases:
-        climb(case.claim, passages[case.source], CODE_CHECKS)
-    print(f"the code checks, evidence included: {len(cases) / (time.perf_counter() - started):,.0f} claims a second")
+    return [(case.claim, passages[case.source]) for case in cases]
+
+
+def checks_alone(path: Path) -> None:
+    """Every check meets every claim: none is spared by an earlier drop."""
+    located = [locate_in(*each) for each in indexed(path)]
+    print(len(located) / timeit.timeit(lambda: [check(each) for each in located for check in CODE_CHECKS], number=1))
+
+
+def whole_ladder(path: Path) -> None:
+    cases = indexed(path)
+    print(len(cases) / timeit.timeit(lambda: [climb(*each, CODE_CHECKS) for each in cases], number=1))
 
 
 def idle(folder: Path) -> None:
@@ -120,7 +137,12 @@ def reconciling_seconds(path: Path, count: int = 50) -> float:
 
 
 PARTS = {"start": start, "checks": checks, "idle": idle, "memory": memory, "store": large_store}
-IN_A_PROCESS_OF_THEIR_OWN = {"--idle-night": idle_night, "--backlog": walk_backlog}
+IN_A_PROCESS_OF_THEIR_OWN = {
+    "--checks": checks_alone,
+    "--ladder": whole_ladder,
+    "--idle-night": idle_night,
+    "--backlog": walk_backlog,
+}
 
 if __name__ == "__main__":
     if sys.argv[1:] and sys.argv[1] in IN_A_PROCESS_OF_THEIR_OWN:

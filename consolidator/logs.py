@@ -2,12 +2,25 @@
 
 import logging
 import sys
+from typing import TYPE_CHECKING
 
-import structlog
-from structlog.typing import Processor
+if TYPE_CHECKING:  # structlog is slow to import, and a listing seldom has anything to log
+    from structlog.typing import FilteringBoundLogger, Processor
+
+
+def logger() -> "FilteringBoundLogger":
+    """Configures logging if nobody has, since structlog would print to standard output."""
+    import structlog
+
+    if not structlog.is_configured():
+        configure_logging()
+    log: FilteringBoundLogger = structlog.get_logger()
+    return log
 
 
 def configure_logging(*, verbose: bool = False) -> None:
+    import structlog
+
     at_terminal = sys.stderr.isatty()
     processors: list[Processor] = [structlog.processors.add_log_level]
     if at_terminal:

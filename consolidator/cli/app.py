@@ -13,6 +13,7 @@ import click
 from consolidator import hosts
 from consolidator.cli import options
 from consolidator.errors import ConsolidateError, UsageError
+from consolidator.logs import configure_logging
 from store.errors import StoreError
 
 # name: (module, summary). The module holds a click command called `<name>_command`.
@@ -44,6 +45,7 @@ COMMANDS = {
     "daemon": ("schedule", "Run the job every night, without systemd."),
     "completion": ("completion", "Print a shell's completion script."),
 }
+_LISTINGS = {"report", "facts", "drops", "review", "why"}  # they have no steps to log, and start sooner without
 
 
 class _Terminated(KeyboardInterrupt):
@@ -70,9 +72,6 @@ class _Commands(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
-        from consolidator.logs import configure_logging
-
-        configure_logging(verbose=ctx.params["verbose"])
         try:
             _require_a_valid_host()
             return super().invoke(ctx)
@@ -111,6 +110,8 @@ def _require_a_valid_host() -> None:
 @click.pass_context
 def consolidate(ctx: click.Context, /, verbose: bool, **given: Any) -> None:
     """Turn work logs into checked, cited facts. With no command, run the job."""
+    if ctx.invoked_subcommand not in _LISTINGS:
+        configure_logging(verbose=verbose)
     if ctx.invoked_subcommand is None:
         from consolidator.cli.run import run_command
 

@@ -14,6 +14,7 @@ from consolidator.checks.ladder import TRUTH_CHECKS
 from consolidator.cli import options, output
 from consolidator.cli.judging import judging
 from consolidator.cli.output import say
+from consolidator.cli.progress import progress_bar
 from consolidator.cli.selection import selection_from
 from consolidator.config import Settings, load_settings
 from consolidator.errors import UsageError
@@ -53,7 +54,7 @@ def check_command(
         raise UsageError(str(error)) from None
     if not claims:
         raise UsageError(f"{file} holds no claims. Give it some sentences.")
-    with judging(settings, no_model=no_model) as judged, output.progress_bar() as bar:
+    with judging(settings, no_model=no_model) as judged, progress_bar() as bar:
         checks, passages = [*TRUTH_CHECKS, *judged.checks], list(sources)
         results = [check_claim(claim, passages, checks) for claim in bar.track(claims, description="Checking")]
     verdict = max((result.status for result in results), key=WORST_LAST.index)

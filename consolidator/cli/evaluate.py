@@ -12,6 +12,7 @@ from consolidator.checks.ladder import TRUTH_CHECKS
 from consolidator.cli import options, output
 from consolidator.cli.judging import judging
 from consolidator.cli.output import STYLES, say
+from consolidator.cli.progress import progress_bar
 from consolidator.config import load_settings
 from consolidator.evaluation import baseline
 from consolidator.evaluation.builtin import builtin_cases
@@ -44,7 +45,7 @@ def eval_command(
     """
     settings = load_settings(**flags)
     cases = read_cases(file, settings.encoding) if file else builtin_cases()
-    with judging(settings, no_model=no_model) as judges, output.progress_bar() as bar:
+    with judging(settings, no_model=no_model) as judges, progress_bar() as bar:
         running = run_cases(cases, [*TRUTH_CHECKS, *judges.checks], settings)
         results = list(bar.track(running, len(cases), description="Checking"))
     marks = marks or baseline.default_file(file, no_model, settings.strict)

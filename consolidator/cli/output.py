@@ -7,11 +7,11 @@ import sys
 from collections.abc import Iterable, Sequence
 
 import click
-import structlog
 from rich.console import Console
 from rich.padding import Padding
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.text import Text
+
+from consolidator import logs
 
 STYLES = {"keep": "green", "review": "yellow", "drop": "red", "ok": "green", "warn": "yellow", "fail": "red"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -33,7 +33,7 @@ def say(*parts: Part, indent: int = 0) -> None:
     if screen.is_terminal:
         screen.print(Padding(text, (0, 0, 0, indent), expand=False))
     else:
-        screen.print(Text(" " * indent) + text, soft_wrap=True)  # one line each, for grep
+        click.echo(" " * indent + text.plain)  # one line each, for grep
 
 
 def as_json(value: object) -> str:
@@ -66,21 +66,7 @@ def _notice(level: str, style: str, message: str) -> None:
         text = Text.assemble((f"{level}: ", f"bold {style}"), _CONTROL.sub("�", message))
         console(stderr=True).print(text, soft_wrap=True)
     else:
-        getattr(structlog.get_logger(), level)(message)
-
-
-def progress_bar() -> Progress:
-    """Drawn only at a terminal, below whatever is printed meanwhile."""
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    screen = Console(file=sys.stderr)
-    return Progress(
-        *columns,
-        console=screen,
-        transient=True,
-        disable=not sys.stderr.isatty(),
-        redirect_stdout=sys.stdout.isatty(),
-        refresh_per_second=1,
-    )
+        getattr(logs.logger(), level)(message)
 
 
 def show_probe(name: str, status: str, detail: str) -> None:

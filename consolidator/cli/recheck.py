@@ -9,6 +9,7 @@ from consolidator.checks.ladder import CODE_CHECKS
 from consolidator.cli import options, output
 from consolidator.cli.judging import judging
 from consolidator.cli.output import STYLES, say
+from consolidator.cli.progress import progress_bar
 from consolidator.config import load_settings
 from consolidator.phrases import count
 from consolidator.rechecking import Rechecked, recheck, take_back
@@ -29,7 +30,7 @@ def recheck_command(ctx: click.Context, /, apply: bool, no_model: bool, as_json:
             ctx.exit(1)  # without its judge, every fact would seem to fall
         with store.reading() as session:
             ids = claims.ids_where(session, status="active")
-        with output.progress_bar() as bar:
+        with progress_bar() as bar:
             results = recheck(store, Catalogue(settings, store), ids, [*CODE_CHECKS, *judges.checks])
             for result in bar.track(results, len(ids), description="Checking"):
                 with_tokens += bool(result.candidate.claim.tokens)

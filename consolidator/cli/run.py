@@ -10,6 +10,7 @@ from consolidator.backlog import Plan, Selection
 from consolidator.checks.ladder import Candidate
 from consolidator.cli import output
 from consolidator.cli.output import STYLES, say
+from consolidator.cli.progress import progress_bar
 from consolidator.cli.selection import selection_from
 from consolidator.config import Settings, load_settings
 from consolidator.night import run_job
@@ -47,7 +48,7 @@ def run_and_show(
 
 class _Progress(Watcher):
     def __init__(self) -> None:
-        self.bar = output.progress_bar()
+        self.bar = progress_bar()
         self.task = self.bar.add_task("Starting", total=None)
         self.causes: list[str] = []
 

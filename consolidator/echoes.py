@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy.orm import Session
 
-from consolidator.checks.ladder import NAMES
+from consolidator.checks.labels import CHECK_NAMES
 from consolidator.text_keys import text_key
 from consolidator.words import sentences_of
 from episodes.model import Line
@@ -13,7 +13,7 @@ from store import claims
 from store.tables import Claim
 
 BLOCK_START, BLOCK_END = "<!-- consolidate:start -->", "<!-- consolidate:end -->"
-_CHECK = "|".join(NAMES)
+_CHECK = "|".join(CHECK_NAMES)
 _LABEL = "stated|observed|unconfirmed"
 _OWN_LINE = re.compile(
     rf"""\[(?:{_LABEL}),\ fact\ \d+\]

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 
 from consolidator import paths
-from consolidator.checks.attribution import WEAKEST_FIRST
+from consolidator.checks.labels import WEAKEST_FIRST
 from consolidator.config import Export
 from consolidator.echoes import BLOCK_END, BLOCK_START
 from consolidator.errors import ConsolidateError

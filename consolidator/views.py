@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy.orm import Session
 
-from consolidator.checks.attribution import WEAKEST_FIRST
-from consolidator.checks.ladder import Candidate
+from consolidator.checks.labels import WEAKEST_FIRST
 from consolidator.reconcile.timeline import sayings
 from store import claims, tables
 
-if TYPE_CHECKING:  # it would load the model client and every reader, just to list facts
+if TYPE_CHECKING:  # they would load the checks, the model client and every reader, just to list facts
+    from consolidator.checks.ladder import Candidate
     from consolidator.outcome import EpisodeOutcome
 
 
-def candidate(checked: Candidate, source: str) -> dict[str, Any]:
+def candidate(checked: "Candidate", source: str) -> dict[str, Any]:
     cited = [each.line for each in checked.claim.cited]
     return {
         "project": checked.claim.passage.project_name or "unknown",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Row, Select, case, func, select
+from sqlalchemy import ColumnElement, Row, Select, bindparam, case, func, select
 from sqlalchemy.orm import Session, aliased, joinedload, selectinload
 
 from store.tables import Claim, Episode, Line, Project, Run
@@ -59,8 +59,9 @@ def count_facts(session: Session, only: Filter) -> dict[str, int]:
 
 def fact_lengths(session: Session, ids: Collection[int], only: Filter) -> dict[int, int]:
     """Of those ids that are facts and pass the filter."""
-    query = _facts(select(Claim.id, func.length(Claim.text)), only)
-    return {row[0]: row[1] for batch in batches(ids) for row in session.execute(query.where(Claim.id.in_(batch)))}
+    query = _facts(select(Claim.id, func.length(Claim.text)), only).where(Claim.id.in_(bindparam("ids")))
+    found = (session.connection().execute(query, {"ids": batch}).all() for batch in batches(sorted(ids)))
+    return {claim_id: length for rows in found for claim_id, length in rows}
 
 
 def facts_holding(session: Session, text: str, only: Filter, limit: int) -> list[Claim]:

@@ -35,4 +35,5 @@ def neighbours(session: Session, row: Claim, terms: Collection[str], count: int)
 
 def matches(session: Session, wanted: Sequence[Collection[str]]) -> list[set[int]]:
     """For each thing wanted, the claims that have one of its forms."""
-    return [set(session.scalars(select(Term.claim_id).where(Term.term.in_(forms)))) for forms in wanted]
+    connection = session.connection()  # a common word has many postings, and the session's own rows cost more
+    return [set(connection.scalars(select(Term.claim_id).where(Term.term.in_(forms))).all()) for forms in wanted]

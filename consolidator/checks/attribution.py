@@ -3,13 +3,13 @@
 import re
 
 from consolidator.checks.base import Finding, quote
+from consolidator.checks.labels import WEAKEST_FIRST
 from consolidator.evidence import Claim
 from consolidator.passage import SourceLine
 from consolidator.tokens.model import Token
 from consolidator.words import Caseless, sentences_of, stems_of
 
 NAME = "attribution"
-WEAKEST_FIRST = ("unconfirmed", "observed", "stated")
 _MEANINGS = {
     "stated": "a person wrote it",
     "observed": "a tool's output shows it",

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from consolidator.checks import attribution, hard_tokens, judges, lasting, names, qualifiers, shape, ties
+from consolidator.checks import attribution, hard_tokens, lasting, names, qualifiers, shape, ties
 from consolidator.checks.base import SEVERITY, Check, Finding, Verdict
+from consolidator.checks.labels import WEAKEST_FIRST
 from consolidator.evidence import Claim, locate, locate_in
 from consolidator.passage import Passage
 from consolidator.splitting import parts_of
@@ -13,13 +14,6 @@ GATE: Sequence[Check] = (hard_tokens.check, names.check)
 # Is it true? These are what `eval` and `check` run, before the judges.
 TRUTH_CHECKS: Sequence[Check] = (*GATE, ties.check, qualifiers.check, attribution.check)
 CODE_CHECKS: Sequence[Check] = (shape.check, *TRUTH_CHECKS, lasting.check)
-# Every name that a reason can stand under.
-NAMES = (
-    *(each.NAME for each in (shape, hard_tokens, names, ties, qualifiers, attribution, lasting, judges)),
-    "repair",
-    "reconcile",
-    "person",
-)
 _OF_THE_WHOLE = (shape.check, lasting.check)  # the others look at each part of a sentence
 
 
@@ -54,7 +48,7 @@ class Candidate:
 
     @property
     def attribution(self) -> str | None:
-        return next((each.label for each in self.findings if each.label in attribution.WEAKEST_FIRST), None)
+        return next((each.label for each in self.findings if each.label in WEAKEST_FIRST), None)
 
 
 def deciding(findings: Sequence[Finding]) -> Finding | None:

@@ -110,6 +110,9 @@ def _require_a_valid_host() -> None:
 @click.pass_context
 def consolidate(ctx: click.Context, /, verbose: bool, **given: Any) -> None:
     """Turn work logs into checked, cited facts. With no command, run the job."""
+    if not gc.isenabled():  # `main` paused it, and the command is imported by now
+        gc.freeze()
+        gc.enable()
     if ctx.invoked_subcommand not in _LISTINGS:
         configure_logging(verbose=verbose)
     if ctx.invoked_subcommand is None:
@@ -121,7 +124,8 @@ def consolidate(ctx: click.Context, /, verbose: bool, **given: Any) -> None:
 
 def main() -> None:
     os.umask(0o077)
-    # Imports make many objects and no garbage. Looking for it often, and again at exit, slows every command.
+    # Imports make many objects and no garbage. Looking for it then, and again at exit, slows every command.
+    gc.disable()
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, _terminate)

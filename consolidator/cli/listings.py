@@ -9,7 +9,7 @@ import click
 from sqlalchemy.orm import Session
 
 from consolidator import views
-from consolidator.checks.ladder import NAMES
+from consolidator.checks.labels import CHECK_NAMES
 from consolidator.cli import options, output
 from consolidator.cli.output import STYLES, say
 from consolidator.config import Settings, load_settings
@@ -23,7 +23,7 @@ Query = Callable[[Session, claims.Filter], list[Claim]]
 _COLUMNS = ("id", "project", "text", "verdict", "check", "reason", "attribution", "said_at", "run")
 filters = options.together(
     options.project,
-    click.option("--check", metavar="NAME", type=click.Choice(NAMES), help="Only those that this check decided."),
+    click.option("--check", metavar="NAME", type=click.Choice(CHECK_NAMES), help="Only those that this check decided."),
     options.run,
     options.since,
     options.until,

@@ -5,6 +5,8 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TextIO
 
 import click
 from rich.console import Console
@@ -21,19 +23,21 @@ Part = str | tuple[str, str]  # text, or text and its style
 
 
 def console(*, stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    return _console_on(sys.stderr if stderr else sys.stdout)
+
+
+@lru_cache(maxsize=2)
+def _console_on(stream: TextIO) -> Console:
+    return Console(file=stream, markup=False, highlight=False, emoji=False)
 
 
 def say(*parts: Part, indent: int = 0) -> None:
-    text = Text()
-    for part in parts:
-        words, style = (part, "") if isinstance(part, str) else part
-        text.append(_CONTROL.sub("�", words), style)
-    screen = console()
-    if screen.is_terminal:
-        screen.print(Padding(text, (0, 0, 0, indent), expand=False))
+    styled = ((part, "") if isinstance(part, str) else part for part in parts)
+    safe = [(_CONTROL.sub("�", words), style) for words, style in styled]
+    if console().is_terminal:
+        console().print(Padding(Text.assemble(*safe), (0, 0, 0, indent), expand=False))
     else:
-        click.echo(" " * indent + text.plain)  # one line each, for grep
+        click.echo(" " * indent + "".join(words for words, _ in safe))  # one line each, for grep
 
 
 def as_json(value: object) -> str:

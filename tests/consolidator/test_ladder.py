@@ -3,6 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from consolidator.checks import judges
+from consolidator.checks.labels import CHECK_NAMES
 from consolidator.checks.ladder import CODE_CHECKS, climb
 from consolidator.evaluation.cases import Case
 
@@ -345,3 +347,7 @@ def test_the_judge_gets_values_as_the_source_spells_them(cli, ollama, note):
     ollama.write = lambda lines: [f"The upload limit was raised to 25 megabytes on {yesterday}."]
     cli()
     assert "Claim: The upload limit was raised to 25MB yesterday." in ollama.prompts("judge")[0]
+
+
+def test_every_check_has_a_name_that_listings_know():
+    assert {finding.check for finding in checked(PORT, PORT).findings} | {judges.NAME} <= set(CHECK_NAMES)

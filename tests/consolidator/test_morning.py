@@ -97,3 +97,15 @@ def test_a_dead_monitor_does_not_fail_the_night(cli, ollama, note, configure):
     stderr = cli().stderr
     assert "heartbeat ping failed" in stderr
     assert "notification failed" in stderr
+
+
+@pytest.mark.parametrize("command", ["facts", "drops", "review", "report"])
+def test_a_listing_loads_no_check_model_client_or_logger(cli, ollama, note, monkeypatch, command):
+    note(PORT)
+    cli()
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    listing = cli.start(command)
+    loaded = {line.rpartition("|")[2].strip() for line in listing.communicate()[1].splitlines()}
+    assert listing.returncode == 0
+    assert "store.claims" in loaded
+    assert not {"consolidator.checks.ladder", "ollama", "structlog"} & loaded

@@ -1,10 +1,12 @@
 import os
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import settings
 
 from consolidator.llm.setup import server
+from consolidator.nightly.outcome import RunOutcome
 from tests.command_line import CommandLine
 from tests.scripted_ollama import MODEL, ScriptedOllama
 
@@ -45,6 +47,15 @@ def ollama(monkeypatch):
 def picks_all(monkeypatch):
     """For tests of what happens to a statement after it is picked."""
     monkeypatch.setattr("consolidator.picking.picker.PICKED_FROM", 0)
+
+
+@pytest.fixture
+def spend(monkeypatch):
+    """Moves the clock on by so many seconds, for the rest of the run. Each run starts at the real time."""
+    spent, real, begin = [], time.monotonic, RunOutcome.__init__
+    monkeypatch.setattr(time, "monotonic", lambda: real() + sum(spent))
+    monkeypatch.setattr(RunOutcome, "__init__", lambda *given, **named: spent.clear() or begin(*given, **named))
+    return spent.append
 
 
 @pytest.fixture

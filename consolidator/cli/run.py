@@ -89,6 +89,9 @@ class _Progress(Watcher):
     def planned(self, plan: Plan, seconds: float) -> None:
         self.bar.update(self.task, description="Asking the model", total=sum(due.size for due in plan.due))
 
+    def planned_more(self, plan: Plan) -> None:
+        self.bar.reset(self.task, total=sum(due.size for due in plan.due))
+
     def reading(self, path: Path) -> None:
         self.bar.update(self.task, description=ascii(path.name[:40])[1:-1])
 
@@ -174,8 +177,14 @@ class _Narrator(_Progress):
                 f"Reading {count(len(plan.due), 'episode')} ({count(size, 'character')}) with {self.model}: ",
                 f"about {duration(seconds)}.",
             )
-        elif plan.roots:
+        elif plan.roots and not plan.later:
             say(f"Nothing is due in {count(plan.files, 'file')} under {', '.join(map(short, plan.roots))}.")
+
+    def planned_more(self, plan: Plan) -> None:
+        super().planned_more(plan)
+        if plan.due:
+            say()
+            say(f"There is time for more: {count(len(plan.due), 'episode')}.")
 
     def estimated(self, total: float, left: float) -> None:
         if left and abs(total - self.promised) > max(self.promised * _SHARE_WORTH_SAYING, _SECONDS_WORTH_SAYING):
@@ -230,7 +239,7 @@ class _Narrator(_Progress):
         if outcome.judged_late:
             say(f"Judged {count(outcome.judged_late, 'candidate')} that had waited for a trusted judge.")
         if outcome.left:
-            say(f"Still due: {count(outcome.left, 'episode')}.")
+            say(f"Still due: {'up to ' if outcome.unopened else ''}{count(outcome.left, 'episode')}.")
         for probe in outcome.probes:
             if probe.status == "warn":
                 say((f"{probe.name}: {probe.detail}", "dim"))

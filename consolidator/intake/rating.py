@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from consolidator.base.config import ALL_PROJECTS, Phrases, Settings
+from consolidator.intake.looking import Look
 from consolidator.intake.read_back import read_back
 from consolidator.memory import state
 from consolidator.memory.known_projects import KnownProjects
@@ -49,6 +50,9 @@ class Rater:
             else:
                 found[last].append(pickers[last.project].rate(statement))
         return dict(found)
+
+    def picked_in(self, look: Look) -> int:
+        return sum(each.is_picked for some in self.ratings(look.due, look.episode.lines).values() for each in some)
 
     def _read_back(self, statements: Sequence[Statement], episode: Sequence[Line]) -> set[int]:
         if self._store is None:

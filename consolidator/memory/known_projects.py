@@ -4,6 +4,7 @@ import os
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
@@ -81,6 +82,11 @@ class KnownProjects:
             with store.writing() as session:
                 repositories.join_clones(session, clones)
                 self._stored = projects.names_by_key(session)
+
+    def last_day_of(self, note: Path) -> date | None:
+        """As `survey` found it, so that planning need not open the note."""
+        days = self._survey.by_file.get(str(note), {}).get("days") if self._survey else None
+        return date.fromisoformat(max(days)) if days else None
 
     def learn(self, seen: Iterable[Project]) -> None:
         """A note can name a repository that a transcript moved on to a moment ago."""

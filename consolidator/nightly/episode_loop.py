@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from consolidator.base import when
 from consolidator.base.errors import ModelError, ReplyError
 from consolidator.base.logging import logger
-from consolidator.intake.backlog import Backlog, Due, Plan
+from consolidator.intake.backlog import Backlog, Due, Plan, Room
 from consolidator.intake.rating import Rater
 from consolidator.intake.remembering import remember
 from consolidator.memory import repositories
@@ -50,22 +50,25 @@ class _Step:
 
 
 class EpisodeLoop:
-    estimate: Estimate  # once the night is planned
-
     def __init__(self, backlog: Backlog, state: RunState, rehearsal: Rehearsal | None = None) -> None:
         self.backlog, self.state, self.outcome, self.watcher = backlog, state, state.outcome, state.watcher
         self.settings = backlog.settings
         self.rater = Rater(self.settings, backlog.known_projects, backlog.store)
+        self.estimate = Estimate(state)
         self.rehearsal = rehearsal
         self.store = rehearsal.store if rehearsal else None if self.outcome.dry_run else backlog.store
         self.run_id = rehearsal.run_id if rehearsal else self.outcome.id
         self.follow_up = FollowUp(self.store, backlog.known_projects, state) if self.store else None
 
     def run(self) -> None:
-        plan = self._plan()
+        plan = self.backlog.plan(self._room())
+        self.estimate.expect(plan.due)
+        self.outcome.estimated_seconds = self.estimate.total()
+        self.watcher.planned(plan, self.outcome.estimated_seconds)
+        self._adopt(plan)
         try:
             # What another machine held is tried once more: that machine may have died since.
-            held_elsewhere = self._work_on(self._work_on(plan.due))
+            held_elsewhere = self._work_on(self._work_through(plan))
             self.outcome.left -= len(held_elsewhere)
             if not self.state.guest_writer:
                 self.estimate.remember()
@@ -76,20 +79,31 @@ class EpisodeLoop:
         if self.outcome.left and self.state.is_out_of_time:
             self.state.warn(f"The night's {self.settings.night_minutes:g} minutes ran out. What is left stays due.")
 
-    def _plan(self) -> Plan:
-        plan = self.backlog.plan()
-        self.outcome.left = len(plan.due) + plan.beyond_limit
-        self.outcome.skipped_lines = plan.skipped
-        self.estimate = Estimate(self.state.models, self.outcome, sum(due.size for due in plan.due))
-        self.outcome.estimated_seconds = self.estimate.total()
-        self.watcher.planned(plan, self.outcome.estimated_seconds)
+    def _room(self) -> Room:
+        return Room(self.estimate.room(), self.rater.picked_in)
+
+    def _work_through(self, plan: Plan) -> list[Due]:
+        """Plans on for as long as the night is quicker than expected. Returns what another machine is working on."""
+        held_elsewhere = self._work_on(plan.due)
+        while self.backlog.has_more and not self.state.must_stop:
+            self.outcome.left -= plan.later
+            plan = self.backlog.plan_more(self._room())
+            self.estimate.expect(plan.due)
+            self.watcher.planned_more(plan)
+            self._adopt(plan)
+            held_elsewhere += self._work_on(plan.due)
+        return held_elsewhere
+
+    def _adopt(self, plan: Plan) -> None:
+        self.outcome.left += len(plan.due) + plan.later
+        self.outcome.unopened = plan.unopened
+        self.outcome.skipped_lines.update(plan.skipped)
         for error in plan.errors:
             self.state.fail(error)
         for warning in plan.warnings:
             self.state.warn(warning)
         if self.store:
             remember(self.store, self.backlog, plan)
-        return plan
 
     def _mark_failed(self, session: Session, path: Path, attempt: str) -> None:
         positions.mark_failed(session, str(path), attempt, when.today(self.settings.zone))
@@ -105,6 +119,8 @@ class EpisodeLoop:
                 self._finish(step.reading)
             elif not step.reading.is_broken:
                 self._take_window(step.reading, step.window, results)
+                self.estimate.advance(sum(rating.is_picked for rating in step.ratings))
+                self.watcher.estimated(self.estimate.total(), self.estimate.left())
         return held_elsewhere
 
     def _claimed(self, dues: Iterable[Due], held_elsewhere: list[Due]) -> Iterator[Due]:
@@ -178,8 +194,6 @@ class EpisodeLoop:
             self.state.count_fault(error)
         self.outcome.characters += size
         self.watcher.advanced(size)
-        self.estimate.advance(size)
-        self.watcher.estimated(self.estimate.total(), self.estimate.left())
 
     def _finish(self, reading: _Reading) -> None:
         due, episode = reading.due, reading.episode

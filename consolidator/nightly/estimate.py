@@ -1,61 +1,75 @@
 """How long a run will take: from the last run on this machine, corrected by this one as it goes."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated
 
 from pydantic import Field
 
 from consolidator.base.fingerprint import fingerprint
+from consolidator.intake.backlog import Due
 from consolidator.llm.cache import Cache
-from consolidator.llm.pool import Models
-from consolidator.nightly.outcome import RunOutcome
 from consolidator.nightly.probes import WRITER
+from consolidator.nightly.run_state import RunState
 from consolidator.verify.decoys import decoys, pair_decoys, quote_decoys
 
 _Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-_WEIGHT_OF_THE_PAST = 1_000  # bytes: once a run has read this many, its own pace counts for half
+_WEIGHT_OF_THE_PAST = 5  # statements: once a run has done this many, its own pace counts for half
 
 
 @dataclass(frozen=True)
 class Pace:
-    seconds_a_byte: _Seconds
+    seconds_a_statement: _Seconds  # that is picked: no other costs a call
     loading_seconds: _Seconds
     is_calibrated: bool
 
 
 # Guesses for a 3B model on two cores, until this machine has figures of its own.
-_FIRST_GUESS = Pace(seconds_a_byte=0.02, loading_seconds=10, is_calibrated=False)
+_FIRST_GUESS = Pace(seconds_a_statement=10, loading_seconds=10, is_calibrated=False)
 _SECONDS_A_DECOY = 2
 
 
 class Estimate:
-    """Begins when the probes and the planning are done."""
+    """Begins when the probes are done."""
 
-    def __init__(self, models: Models, outcome: RunOutcome, size: int) -> None:
-        self._models, self._outcome, self._size = models, outcome, size
-        settings = models.settings
-        self._cache, self._key = Cache("pace"), fingerprint(settings.model, settings.judge_names, settings.parallel)
+    def __init__(self, state: RunState) -> None:
+        self._state, self._models, self._outcome = state, state.models, state.outcome
+        settings = state.models.settings
+        self._cache = Cache("pace")
+        self._key = fingerprint("by statements", settings.model, settings.judge_names, settings.parallel)
         self._past = self._cache.get(self._key, Pace) or _FIRST_GUESS
         self._began, self._probing_before = time.monotonic(), self._probing_seconds()
-        self._done = 0
-        self._paid_for = 0  # the bytes of those that the reply cache did not answer for
+        self._has_work = False
+        self._expected = self._done = 0  # picked statements
+        self._paid_for = 0.0  # those that the reply cache did not answer for
         self._calls_so_far = self._calls()
+
+    def room(self) -> float:
+        """The picked statements that the rest of the night has time for."""
+        return self._state.seconds_left / max(self._seconds_a_statement(), 1e-6)
+
+    def expect(self, dues: Sequence[Due]) -> None:
+        if not self._has_work:  # planning is not the model's time
+            self._began = time.monotonic()
+        self._has_work |= bool(dues)
+        self._expected += sum(due.picked for due in dues)
 
     def total(self) -> float:
         """From the start of the run to its end."""
         return time.monotonic() - self._outcome.started + self.left()
 
     def left(self) -> float:
-        reading = max(self._size - self._done, 0) * self._seconds_a_byte()
-        return reading + (self._warming_up() if self._size and not self._done else 0)
+        reading = max(self._expected - self._done, 0) * self._seconds_a_statement()
+        warming_up = self._warming_up() if self._has_work and not self._outcome.characters else 0
+        return min(reading + warming_up, self._state.seconds_left)
 
-    def advance(self, size: int) -> None:
+    def advance(self, picked: int) -> None:
         calls, cached = self._calls()
         new_calls, new_cached = calls - self._calls_so_far[0], cached - self._calls_so_far[1]
         self._calls_so_far = calls, cached
-        self._done += size
-        self._paid_for += size * new_calls // (new_calls + new_cached) if new_cached else size
+        self._done += picked
+        self._paid_for += picked * new_calls / (new_calls + new_cached) if new_cached else picked
 
     def remember(self) -> None:
         """A run that failed, or that the cache answered, says nothing about the model."""
@@ -63,8 +77,8 @@ class Estimate:
             return
         # The first guess is no evidence, and gives way wholly.
         is_first = self._past is _FIRST_GUESS
-        pace = self._reading_seconds() / self._paid_for if is_first else self._seconds_a_byte()
-        learned = replace(self._past, seconds_a_byte=pace, is_calibrated=True)
+        pace = self._reading_seconds() / self._paid_for if is_first else self._seconds_a_statement()
+        learned = replace(self._past, seconds_a_statement=pace, is_calibrated=True)
         # The writer's probe is the call that loads the model.
         if probe := next((each for each in self._outcome.probes if each.name == WRITER), None):
             learned = replace(learned, loading_seconds=probe.seconds)
@@ -77,10 +91,10 @@ class Estimate:
         questions = len(decoys() + quote_decoys()) * len(self._models.settings.judge_names) + len(pair_decoys())
         return loading + questions * _SECONDS_A_DECOY
 
-    def _seconds_a_byte(self) -> float:
+    def _seconds_a_statement(self) -> float:
         if not self._paid_for:
-            return self._past.seconds_a_byte
-        seconds = self._past.seconds_a_byte * _WEIGHT_OF_THE_PAST + self._reading_seconds()
+            return self._past.seconds_a_statement
+        seconds = self._past.seconds_a_statement * _WEIGHT_OF_THE_PAST + self._reading_seconds()
         return seconds / (_WEIGHT_OF_THE_PAST + self._paid_for)
 
     def _reading_seconds(self) -> float:

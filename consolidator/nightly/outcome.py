@@ -46,6 +46,7 @@ class RunOutcome:
     episodes: Counter[str] = field(default_factory=Counter)  # by status
     verdicts: Counter[str] = field(default_factory=Counter)
     left: int = 0  # episodes that stay due because the run stopped first
+    unopened: int = 0  # those of them that were not opened, and may have nothing due
     passed_over: int = 0  # statements that were not picked
     skipped_lines: Counter[str] = field(default_factory=Counter)  # by reason
     judged_late: int = 0  # candidates that had waited for a trusted judge
@@ -85,7 +86,11 @@ class Watcher:
 
     def probed(self, result: Result) -> None: ...
 
-    def planned(self, plan: Plan, seconds: float) -> None: ...
+    def planned(self, plan: Plan, seconds: float) -> None:
+        """`seconds` are those of the whole run."""
+
+    def planned_more(self, plan: Plan) -> None:
+        """The night has read what it planned, and has time left."""
 
     def reading(self, path: Path) -> None: ...
 

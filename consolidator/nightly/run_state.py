@@ -38,6 +38,10 @@ class RunState:
         return self._comparer(pair) if self._comparer else None
 
     @property
+    def seconds_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0)
+
+    @property
     def is_out_of_time(self) -> bool:
         return time.monotonic() >= self._deadline
 

@@ -1,21 +1,16 @@
 """The estimate, on a clock that each call of the scripted model moves on."""
 
-import time
+from os.path import commonprefix
 
 import pytest
 
 
 @pytest.fixture
-def costs(ollama, monkeypatch):
+def costs(ollama, spend, monkeypatch):
     """The seconds that a call takes, by stage."""
-    seconds, clock, real = {"writer-probe": 50, "decoy": 5, "writer": 60, "judge": 20}, [0], time.monotonic
-    monkeypatch.setattr(time, "monotonic", lambda: real() + clock[0])
+    seconds = {"writer-probe": 50, "decoy": 5, "writer": 60, "judge": 20}
     monkeypatch.setenv("CONSOLIDATE_PROBE_SECONDS", "600")
-
-    def spend(http, stage, request):
-        clock[0] += seconds.get(stage, 0)
-
-    ollama.fault = spend
+    ollama.fault = lambda http, stage, request: spend(seconds.get(stage, 0))
     return seconds
 
 
@@ -27,7 +22,7 @@ def write_notes(note, numbers):
 def test_the_first_estimate_counts_the_probes_and_calibration_and_corrects_itself(cli, note, costs):
     write_notes(note, range(10, 13))
     printed = cli().stdout
-    assert " min." in printed.splitlines()[0]  # reading alone is guessed at 2 s
+    assert " min." in printed.splitlines()[0]  # reading alone is guessed at 30 s
     assert "At this pace: about" in printed
 
 
@@ -45,3 +40,46 @@ def test_a_run_that_the_cache_answers_teaches_nothing(cli, note, costs):
     cli("--dry-run")
     second, third = (cli.json("--dry-run")["run"]["estimated_seconds"] for _ in range(2))
     assert third == pytest.approx(second, rel=0.05)
+
+
+CHATTER = ["Let me look at that now.", "Thanks, that works!", "What should we try next?", "Okay, running it again."]
+
+
+def dense(note, night):
+    note(*(f"Service {night}{n} listens on port 9{night}{n}." for n in range(10, 22)), suffix=f"-n{night}")
+
+
+def chatty(note, night):
+    for n in range(10, 14):
+        talk = (f"{words[:-1]}, take {take}{words[-1]}" for words in CHATTER for take in range(8))
+        note(f"Worker {night}{n} listens on port 8{night}{n}.", *talk, suffix=f"-n{night}{n}", project=f"shop{n}")
+
+
+def wordy(note, night):
+    why = "because the proxy in front of it keeps the lower ports for the health checks of the older services"
+    note(*(f"Gateway {night}{n} listens on port 7{night}{n}, {why}." for n in range(10, 18)), suffix=f"-n{night}")
+
+
+@pytest.fixture
+def laptop(ollama, spend):
+    """Reads 15 tokens a second and writes 5, reuses a prefix, and takes 30 s to load whenever the list is emptied."""
+    last = []
+
+    def work(http, stage, request):
+        prompt = request.get("system", "") + request["prompt"]
+        read = len(prompt) - len(commonprefix([prompt, *last[-1:]] if last else []))
+        written = len(ollama.answer(stage, request)["response"])
+        spend((read / 15 + written / 5) / 4 + (0 if last else 30))
+        last.append(prompt)
+
+    ollama.fault = work
+    return last
+
+
+@pytest.mark.parametrize(("nights", "flags"), [((dense, chatty, wordy), ()), ((chatty, wordy, dense), ["--dry-run"])])
+def test_the_estimate_holds_when_the_logs_change_in_kind(cli, note, laptop, nights, flags):
+    for night, write in enumerate(nights):
+        write(note, night)
+        laptop.clear()
+        run = cli.json(*(flags if night == 2 else ()))["run"]
+        assert night == 0 or run["estimated_seconds"] == pytest.approx(run["seconds"], rel=0.25)

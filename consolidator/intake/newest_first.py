@@ -36,7 +36,7 @@ class NewestFirst:
 
     def __init__(self, files: list[Unopened]) -> None:
         self._ranks = {file.path: rank for rank, file in enumerate(files)}
-        by_age = sorted(reversed(files), key=lambda file: file.latest)  # each is taken from the end
+        by_age = sorted(files, key=lambda file: -file.latest)[::-1]  # each is taken from the end
         # Transcripts come first, since they introduce the projects that notes mention.
         self._piles = [[file for file in by_age if is_text(file.path) == are_notes] for are_notes in (False, True)]
         self._opened: list[Due] = []

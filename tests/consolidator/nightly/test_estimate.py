@@ -67,7 +67,7 @@ def laptop(ollama, spend):
 
     def work(http, stage, request):
         prompt = request.get("system", "") + request["prompt"]
-        read = len(prompt) - len(commonprefix([prompt, *last[-1:]] if last else []))
+        read = len(prompt) - len(commonprefix([prompt, *last[-1:]] if last else []))  # noqa: RUF071 (these are no paths)
         written = len(ollama.answer(stage, request)["response"])
         spend((read / 15 + written / 5) / 4 + (0 if last else 30))
         last.append(prompt)

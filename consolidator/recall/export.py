@@ -144,6 +144,7 @@ def update_block(store: Store, export: Export, *, by_hand: bool = False) -> bool
                 except FileNotFoundError:
                     _require_a_place(session, export.file, by_hand)
                     old = b""
+            paths.remove_drafts(export.file)
             if (new := with_block(export.file, old, block)) != old:
                 _require_writable(export.file)
                 paths.write_atomically(export.file, new)

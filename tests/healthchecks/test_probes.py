@@ -3,7 +3,10 @@
 import json
 import os
 import shutil
+import sqlite3
 import time
+from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -73,6 +76,15 @@ def test_store(cli, store_file, monkeypatch):
     assert probes(cli, 0)["store"][0] == "warn"
     store_file.write_bytes(b"not a store" * 100)
     assert "corrupt" in failing(cli)["store"]
+
+
+def test_the_store_probe_clears_away_what_a_killed_one_left(cli, store_file):
+    probes(cli, 0)
+    left = [("canary:killed", "2026-01-02T02:00:00+00:00"), ("canary:running", datetime.now(UTC).isoformat())]
+    with closing(sqlite3.connect(store_file, isolation_level=None)) as database:
+        database.executemany("INSERT INTO state VALUES (?, ?)", left)
+        probes(cli, 0)
+        assert database.execute("SELECT * FROM state WHERE name LIKE 'canary%'").fetchall() == left[1:]
 
 
 def test_writer(cli, ollama):

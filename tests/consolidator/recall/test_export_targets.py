@@ -1,6 +1,7 @@
 """An export harms no file and no folder of the user's."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,18 @@ def test_a_loop_of_links(cli, ollama, note, configure, tmp_path):
     configure(f"exports = [{{ file = '{loop}' }}, {{ file = '{tmp_path}/other.md' }}]")
     assert f"Cannot update {loop}" in cli.errors(status=1)[0]
     assert FACT in (tmp_path / "other.md").read_text()
+
+
+def test_a_draft_that_a_kill_left_goes_with_the_next_export(cli, tmp_path, monkeypatch):
+    target, backup = tmp_path / "AGENTS[1].md", tmp_path / ".AGENTS[1].md.original"
+    backup.touch()
+    with monkeypatch.context() as killed:
+        killed.setattr(Path, "replace", lambda *_: None)
+        killed.setattr(Path, "unlink", lambda *_, **__: None)
+        cli("export", "--into", target)
+    assert len(list(tmp_path.iterdir())) == 2
+    cli("export", "--into", target)
+    assert set(tmp_path.iterdir()) == {target, backup}
 
 
 def test_a_read_only_file(cli, tmp_path):

@@ -70,10 +70,13 @@ def run(
         Selection([Path(each) for each in paths], since, until, project, again=again),
         _ClaimCollector(),
     )
-    outcome = run_job(load_settings(**settings), selection, collector, dry_run=dry_run)
+    chosen = load_settings(**settings)
+    warnings: list[str] = []
+    with opening.allowing_an_empty_file(chosen.store_location, warnings.append):
+        outcome = run_job(chosen, selection, collector, dry_run=dry_run)
     probes = [f"The probe {each.name} failed. {each.detail}" for each in outcome.probes if each.status == "fail"]
     errors = (*probes, *outcome.errors)
-    return Run(outcome.id, not errors, tuple(collector.claims), errors, tuple(outcome.warnings))
+    return Run(outcome.id, not errors, tuple(collector.claims), errors, (*warnings, *outcome.warnings))
 
 
 def check(

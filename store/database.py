@@ -60,10 +60,26 @@ class Store(ExitStack):
                 return bool(inspect(session.connection()).get_table_names())
         with self._file_errors():
             # The size is read again, since another process may have finished the store meanwhile.
-            if _is_empty(self.path) and not _unfinished_mark(self.path).exists() and _is_empty(self.path):
+            if self.is_an_empty_file and _is_empty(self.path):
                 remedy = "Restore a backup, or delete the file to start afresh."
                 raise StoreError(f"The store {self.name} is an empty file (0 bytes), and was left as it is. {remedy}")
             return self.path.exists()
+
+    @property
+    def is_an_empty_file(self) -> bool:
+        with self._file_errors():
+            return self.path is not None and _is_empty(self.path) and not _unfinished_mark(self.path).exists()
+
+    @contextmanager
+    def taken_for_new(self) -> Iterator[None]:
+        """Meanwhile, an empty file is not refused."""
+        mark = _unfinished_mark(Path(self.name))
+        with self._file_errors():
+            mark.touch(mode=0o600)
+        try:
+            yield
+        finally:
+            mark.unlink(missing_ok=True)
 
     def is_current(self) -> bool:
         with self.reading() as session:

@@ -129,6 +129,7 @@ def consolidate(ctx: click.Context, /, verbose: bool, **given: Any) -> None:
         _require_a_valid_host()
         from consolidator.cli.run import run_command
 
+        options.allow_an_empty_store(ctx, given["store"])
         ctx.exit(run_command(**given))
     options.hand_down(ctx, given)
 

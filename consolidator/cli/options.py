@@ -8,8 +8,27 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# These only note the store down, or hand its facts to an agent, so an empty file is no new store to them.
+_FOR_A_LASTING_STORE = {"connect", "context", "install", "mcp"}
+
+
+def allow_an_empty_store(ctx: click.Context, named: str | None) -> None:
+    if named and "://" not in named:
+        from consolidator.cli.output import show_warning
+        from consolidator.memory.opening import allowing_an_empty_file
+
+        ctx.with_resource(allowing_an_empty_file(named, show_warning))
+
+
+def _store_named(ctx: click.Context, _: click.Parameter, named: str | None) -> str | None:
+    """The job's own flag waits until errors can be shown."""
+    if ctx.parent and not ctx.resilient_parsing and ctx.command.name not in _FOR_A_LASTING_STORE:
+        allow_an_empty_store(ctx, named)
+    return named
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-store = click.option("--store", metavar="PATH|URL", help="The store to use.")
+store = click.option("--store", metavar="PATH|URL", callback=_store_named, help="The store to use.")
 model = click.option("--model", metavar="NAME", help="The model that writes facts.")
 judges = click.option("--judge", "judges", metavar="NAME", multiple=True, help="A model that checks facts; repeatable.")
 strict = click.option("--strict/--no-strict", default=None, help="Match hard tokens word for word.")

@@ -1,6 +1,6 @@
 """Opens an existing store, and tells whether it is the usual one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from sqlalchemy.orm import Session
@@ -29,6 +29,24 @@ def reading(settings: Settings) -> Iterator[Session]:
             raise UsageError(settings.no_store_yet)
         with store.reading() as session:
             yield session
+
+
+@contextmanager
+def allowing_an_empty_file(named: str, warn: Callable[[str], None]) -> Iterator[None]:
+    """For `--store $(mktemp)`. If the usual store is empty, it has lost its facts, and is still refused."""
+    with Store(named) as store:
+        if store.is_an_empty_file and not _is_the_usual_file(store):
+            warn(f"{store.name} is an empty file, and is taken for a new store.")
+            store.enter_context(store.taken_for_new())
+        yield
+
+
+def _is_the_usual_file(store: Store) -> bool:
+    location = load_settings().store_location
+    if location.startswith("postgres") and "://" in location:  # opening it would need its driver
+        return False
+    with Store(location) as usual:
+        return _identity(usual) == _identity(store)
 
 
 def why_exports_stay(settings: Settings) -> str | None:

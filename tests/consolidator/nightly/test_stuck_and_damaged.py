@@ -2,6 +2,7 @@
 
 import pytest
 
+from consolidator import api
 from consolidator.base import paths
 from store.database import Store
 
@@ -62,12 +63,28 @@ def test_a_store_of_no_bytes_is_refused(cli, ollama, note, store_file):
     note(OFFICE)
     cli()
     store_file.write_bytes(b"")
-    for command in ((), ("facts",), ("--dry-run",), ("add", SHOP, "--project", "kiln")):
+    for command in ((), ("facts",), ("--dry-run",), ("--store", store_file), ("add", SHOP, "--project", "kiln")):
         assert "an empty file (0 bytes)" in cli.errors(*command, status=1)[0]
     assert store_file.read_bytes() == b""
     store_file.unlink()
     cli()
     assert cli.texts("facts") == [OFFICE]
+
+
+def test_an_empty_file_that_is_named_starts_a_store(cli, ollama, note, tmp_path, monkeypatch):
+    note(OFFICE)
+    (named := tmp_path / "tmp.x1").touch()
+    for command in (("--dry-run", "--store", named), ("--store", named, "episodes"), ("facts", "--store", named)):
+        assert cli(*command).stderr.count("is taken for a new store") == 1
+    assert "0 bytes" in cli("context", "--store", named).stdout
+    with monkeypatch.context() as patch:
+        patch.setenv("CONSOLIDATE_STORE", str(named))
+        assert "0 bytes" in cli.errors(status=1)[0]
+    assert (list(tmp_path.iterdir()), named.read_bytes()) == ([named], b"")
+    assert "is taken for a new store" in cli("--store", named).stderr
+    assert cli.texts("facts", "--store", named) == [OFFICE]
+    (other := tmp_path / "tmp.x2").touch()
+    assert api.run(store=other).ok
 
 
 def test_a_run_killed_just_after_creating_the_store_is_made_up_for(cli, ollama, note, store_file):

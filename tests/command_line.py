@@ -1,6 +1,7 @@
 """Runs the real command line, in this process or in one of its own."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +17,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 
 def shared(name):
     if not (SHARED / name).exists():
-        pytest.skip(f"needs ../shared/{name}, which is not part of this repository")
+        pytest.skip(f"needs {name}, sample data that is not published with this repository")
     return SHARED / name
 
 
@@ -39,4 +40,6 @@ class CommandLine:
 
     def start(self, *arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        # Only this process can be given a made-up power source.
+        options["env"] = {"CONSOLIDATE_RUN_ON_BATTERY": "true", **options.get("env", os.environ)}
         return subprocess.Popen([PROGRAM, *map(str, arguments)], **pipes, **options)

@@ -59,7 +59,8 @@ def test_install_saves_todays_settings_and_the_service_runs_with_no_environment(
     command = shlex.split(re.search(r"^ExecStart=(.*)", service, re.MULTILINE)[1])
     assert command == [PROGRAM, "--scheduled"]
     environment = dict(shlex.split(line)[0].split("=", 1) for line in re.findall(r"^Environment=(.*)", service, re.M))
-    subprocess.run(command, env=environment | {"HOME": str(home)}, cwd="/", check=True)
+    on_any_power = {"CONSOLIDATE_RUN_ON_BATTERY": "true"}
+    subprocess.run(command, env=environment | on_any_power | {"HOME": str(home)}, cwd="/", check=True)
     assert cli.texts("facts") == [PORT]
 
     cli("install", "--undo")

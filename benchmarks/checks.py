@@ -1,17 +1,18 @@
 """Scores the live checks on the rows that no threshold was fitted on.
 
-Usage: python benchmarks/checks.py CASES [JUDGE ...]
-CASES is a file's stem in ../shared/cases. With no judge, only the code checks run, on every row.
+Usage: python benchmarks/checks.py FILE [JUDGE ...]
+FILE holds cases, as `consolidate eval` reads them. With no judge, only the code checks run, on every row.
 """
 
 import sys
+from pathlib import Path
 
-from common import shared
+from common import cases_in
 
 from consolidator.base.config import load_settings
 from consolidator.evaluation.scoring import run_cases, summarise
 from consolidator.llm.pool import Models
-from consolidator.verify.cases import Case, read_cases
+from consolidator.verify.cases import Case
 from consolidator.verify.checks.ladder import TRUTH_CHECKS
 from consolidator.verify.judges.calibration import trusted_panel
 
@@ -22,8 +23,8 @@ def held_out(cases: list[Case]) -> list[Case]:
     return [case for case in cases if sources.index(case.source) // 2 % 3]
 
 
-def main(name: str, *judges: str) -> None:
-    cases = read_cases(shared(f"cases/{name}.jsonl"))
+def main(name: str = "", *judges: str) -> None:
+    cases = cases_in(Path(name) if name else None)
     settings = load_settings(judges=judges)
     with Models(settings) as models:
         checks = [*TRUTH_CHECKS, trusted_panel(models, sys.exit)] if judges else TRUTH_CHECKS

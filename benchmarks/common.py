@@ -3,11 +3,21 @@
 import sys
 from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+from consolidator.base.errors import UsageError
+from consolidator.verify.cases import Case, read_cases
+
+WHERE_TO_GET_CASES = """\
+It takes labelled claims, one JSON object a line with `source`, `claim` and `supported`, as docs/checks.md describes.
+The files behind that page's figures are not published. Two public sets can be put into that form, from GitHub:
+  SummEdits   salesforce/factualNLG, data/summedits/summedits_{sales_email,ectsum}.json
+  DiaSumFact  731935354/Dia-Sum-Fact, annotations.json"""
 
 
-def shared(name: str) -> Path:
-    """Labelled cases and real logs are other people's, and live beside the repository."""
-    if not (SHARED / name).exists():
-        sys.exit(f"Nothing was measured: this needs {SHARED / name}, which the repository does not include.")
-    return SHARED / name
+def cases_in(path: Path | None) -> list[Case]:
+    try:
+        if path:
+            return read_cases(path)
+        cause = "No file of cases was given."
+    except UsageError as error:
+        cause = str(error)
+    sys.exit(f"The checks were not measured. {cause}\n{WHERE_TO_GET_CASES}")

@@ -1,15 +1,24 @@
-"""Scores what a memory kept against the wanted facts and the junk in `key-facts.jsonl`."""
+"""Scores what a memory kept against labels: the facts that are wanted from each log, and its junk."""
 
 import json
+import sys
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
-from common import shared
+LABELS = """\
+The labels are one JSON object a line. A fact matches one if it holds a string of each list in `match`, in any case:
+  {"file": "notes/2026-02-23.md", "want": true, "fact": "The limit is 25MB.", "match": [["limit"], ["25MB", "25 MB"]]}
+The model-labelled ones that were used during development are not published."""
 
 
-def key_rows(parts: Sequence[str] = ()) -> list[dict]:
-    """Those of the files whose names hold one of `parts`, or all."""
-    rows = [json.loads(line) for line in shared("cases/key-facts.jsonl").read_text().splitlines()]
-    return [row for row in rows if not parts or any(part in row["file"] for part in parts)]
+def key_rows(labels: Path | None) -> list[dict]:
+    if labels is None:
+        return []
+    try:
+        rows = [json.loads(line) for line in labels.read_text("utf-8-sig").splitlines() if line.strip()]
+        return [{key: row[key] for key in ("file", "want", "fact", "match")} for row in rows]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        sys.exit(f"Nothing was measured: cannot read {labels} ({error!r}).\n{LABELS}")
 
 
 def matches(row: dict, text: str) -> bool:

@@ -1,16 +1,19 @@
-"""The whole job on about 30,000 characters of real logs: what it keeps, and its time against one reading of them."""
+"""The whole job on about 30,000 characters of real logs: what it keeps, and its time against one reading of them.
+
+FOLDER holds each log of logs/night.jsonl under the name in its `file`.
+"""
 
 import argparse
 import json
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import shared
-from key_facts import key_rows, print_score
+from key_facts import LABELS, key_rows, print_score
 
 from consolidator.base.config import Settings, load_settings
 from consolidator.intake.backlog import Selection
@@ -74,7 +77,8 @@ def print_speed(outcome: RunOutcome, reading_seconds: float, reading_tokens: int
 
 
 def print_kept(rows: list[dict], kept: dict[str, list[str]], logs: dict[str, Sequence[Line]]) -> None:
-    print_score(rows, kept)
+    if rows:
+        print_score(rows, kept)
     stopped = 0
     for file, texts in kept.items():
         source = "\n".join(map(prompts.spoken, logs[file]))
@@ -97,9 +101,24 @@ def run_mem0(python: str, settings: Settings, logs: dict[str, Sequence[Line]]) -
     return json.loads(subprocess.check_output([python, Path(__file__).with_name("mem0_night.py")], input=job.encode()))
 
 
+def logs_in(folder: Path, parts: Sequence[str]) -> dict[Path, str]:
+    listed = map(json.loads, Path(__file__).with_name("logs").joinpath("night.jsonl").read_text().splitlines())
+    logs = {
+        folder.absolute() / log["file"]: log for log in listed if any(part in log["file"] for part in parts or [""])
+    }
+    missing = [
+        f"Save {log['path']} of the GitHub repository {log['repo']}, at {log['commit']}, as {path}."
+        for path, log in logs.items()
+        if not path.exists()
+    ]
+    if missing or not logs:
+        sys.exit("\n".join(["Nothing was measured.", *(missing or ["No log's name holds any of those parts."])]))
+    return {path: log["file"] for path, log in logs.items()}
+
+
 def main(options: argparse.Namespace, folder: str) -> None:
-    rows = key_rows(options.parts)
-    files = {shared(f"episodes/{row['file']}"): row["file"] for row in rows}
+    files = logs_in(options.folder, options.parts)
+    rows = [row for row in key_rows(options.labels) if row["file"] in files.values()]
     logs = {name: read_episode(path, ReadOptions()).lines for path, name in files.items()}
     print(f"{sum(len(line.text) + 1 for lines in logs.values() for line in words_of(lines)):,} characters")
     os.environ["XDG_CACHE_HOME"] = options.cache or folder
@@ -120,8 +139,10 @@ def main(options: argparse.Namespace, folder: str) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, epilog=LABELS, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", metavar="FOLDER", type=Path)
     parser.add_argument("parts", nargs="*", help="only the files whose names hold one of these")
+    parser.add_argument("--labels", metavar="FILE", type=Path, help="score what is kept against these")
     parser.add_argument("--cache", help="keep model replies in this folder, to tune the checks without waiting")
     parser.add_argument("--untimed", action="store_true", help="skip the plain reading")
     parser.add_argument("--mem0", metavar="PYTHON", help="the Python of an environment that has mem0ai")

@@ -1,8 +1,9 @@
 """Everything but the model, at sizes that years of use would reach. Each time is the best of three.
 
-Usage: python benchmarks/scale.py [start|checks|idle|database|memory|search|store ...]
+Usage: python benchmarks/scale.py [start|idle|database|memory|search|store|checks ...] [--cases FILE]
 """
 
+import argparse
 import os
 import random
 import resource
@@ -15,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import made_up
-from common import shared
+from common import cases_in
 
 from consolidator.base.config import load_settings
 from consolidator.intake.backlog import Backlog, Selection
@@ -51,9 +52,9 @@ def start(_: Path) -> None:
     show("consolidate --help", 0.3, command(PROGRAM, "--help"))
 
 
-def checks(_: Path) -> None:
+def checks(cases: Path | None) -> None:
     """Each pass has a new process, so that no claim is met twice."""
-    cases = shared("cases/worklog.jsonl")
+    cases_in(cases)
     for name, flag in (("the code checks", "--checks"), ("with the search for evidence", "--ladder")):
         rate = max(float(command(sys.executable, __file__, flag, cases)()) for _ in range(3))
         print(f"{name:<44}{rate:6,.0f} claims a second, {rate / 5000:4.0%} of the aim")
@@ -189,7 +190,6 @@ def reconciling_seconds(path: Path, count: int = 50) -> float:
 
 PARTS = {
     "start": start,
-    "checks": checks,
     "idle": idle,
     "database": database,
     "memory": memory,
@@ -203,10 +203,24 @@ IN_A_PROCESS_OF_THEIR_OWN = {
     "--backlog": walk_backlog,
 }
 
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} and checks; all by default")
+    parser.add_argument("--cases", metavar="FILE", type=Path, help="the labelled claims that `checks` needs")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - {*PARTS, "checks"}:
+        parser.error(f"there is no part called {unknown.pop()}")
+    for part in options.parts or [*PARTS, "checks"]:
+        if part == "checks":
+            checks(options.cases)
+        else:
+            with TemporaryDirectory() as scratch:
+                PARTS[part](Path(scratch))
+
+
 if __name__ == "__main__":
     if sys.argv[1:] and sys.argv[1] in IN_A_PROCESS_OF_THEIR_OWN:
         IN_A_PROCESS_OF_THEIR_OWN[sys.argv[1]](Path(sys.argv[2]))
     else:
-        for part in sys.argv[1:] or PARTS:
-            with TemporaryDirectory() as scratch:
-                PARTS[part](Path(scratch))
+        main()

@@ -1,0 +1,30 @@
+"""A benchmark with no data fails, and says where to get it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "hint"),
+    [
+        ("checks.py absent.jsonl", "salesforce/factualNLG"),
+        ("scale.py checks", "salesforce/factualNLG"),
+        ("night.py logs", "of the GitHub repository"),
+        ("projects.py logs", "the GitHub repository"),
+        ("unseen.py tune logs out.jsonl", "of the GitHub repository"),
+        ("search.py absent.db", "logs/final.jsonl"),
+    ],
+)
+def test_missing_data(tmp_path, command, hint):
+    script, *arguments = command.split()
+    run = [sys.executable, ROOT / "benchmarks" / script, *arguments]
+    done = subprocess.run(run, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert hint in done.stderr
+    assert "Traceback" not in done.stderr

@@ -153,7 +153,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         script = self.server.script
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if not (body := self.rfile.read(int(self.headers["Content-Length"]))):
+            raise ConnectionResetError
+        request = json.loads(body)
         if request["model"].removeprefix("registry.ollama.ai/library/") not in script.digests:
             self.reply({"error": f"model '{request['model']}' not found"}, 404)
         elif self.path == "/api/show":

@@ -2,15 +2,17 @@
 
 import json
 import os
-import random
 import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +22,7 @@ from consolidator.nightly.run_state import RunState
 from store import database, schema
 from tests.scripted_ollama import MODEL, claim_in, finished
 
+ROOT = Path(__file__).parents[3]
 FACTS = ["Backups go to /srv/cold.", "The API listens on port 8410.", "The upload limit is 25MB."]
 
 
@@ -250,44 +253,11 @@ def test_a_signal_stops_a_run_cleanly(cli, held_run, stop):
     assert cli.texts("facts") == FACTS
 
 
-CONTENTS = """
-    SELECT c.text, c.verdict, c.status, c.repeats_id IS NULL, q.source, q.line,
-           (SELECT count(*) FROM findings WHERE claim_id = c.id)
-    FROM claims c JOIN citations q ON q.claim_id = c.id ORDER BY 1, 5, 6
-"""
-
-
-def test_fifty_kills_lose_nothing_and_double_nothing(cli, ollama, note, tmp_path):
-    for n in range(70):
-        note(
-            f"Service {n} listens on port {9000 + n}.",
-            FACTS[0],
-            "All 12 tests passed.",
-            days_ago=n % 6,
-            suffix=f"-n{n}",
-        )
-    killed, calm = tmp_path / "killed.db", tmp_path / "calm.db"
-    chance, about_to_commit = random.Random(4), threading.Event()
-    ollama.judge = lambda claim, model: about_to_commit.set() or 0.99
-    mid_transaction = 0
-    for kill in range(50):
-        about_to_commit.clear()
-        process = cli.start("--store", killed)
-        if kill < 10:  # start-up, the migration and the probes
-            time.sleep(chance.uniform(0, 1.2))
-        elif about_to_commit.wait(10):
-            time.sleep(chance.uniform(0, 0.03))
-        os.kill(process.pid, signal.SIGKILL)
-        process.communicate()
-        mid_transaction += killed.with_name("killed.db-journal").exists()
-    print(f"{mid_transaction} kills left a transaction open")
-    cli("--store", killed)
-    cli("--store", calm)
-    assert rows(killed, "PRAGMA integrity_check") == [("ok",)]
-    assert rows(killed, "PRAGMA foreign_key_check") == []
-    assert rows(killed, CONTENTS) == rows(calm, CONTENTS)
-    assert rows(killed, "SELECT count(*) FROM lines") == [(210,)]
-    assert rows(killed, "SELECT count(*) > 30 FROM runs WHERE status = 'killed'") == [(1,)]
+def test_fifty_kills_lose_nothing_and_double_nothing():
+    benchmark = [sys.executable, ROOT / "benchmarks/kills/run.py", "50"]
+    done = subprocess.run(benchmark, env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "50 kills over" in done.stdout
 
 
 def test_a_writer_that_only_chats_fails_its_probe_and_loses_no_fact(cli, ollama, notes):

@@ -47,7 +47,11 @@ def revision_of(
     def has_another_subject(old: StoredLine, line: Line) -> bool:
         """A fact takes its subject from the line above, so a change there is an edit of the fact's own line."""
         is_refiled = not may_be_one_project(old.project, name(line.project))
-        return is_refiled or old.parent not in {None, parent(line)}
+        return (is_refiled and may_be_refiled_by_hand(line)) or old.parent not in {None, parent(line)}
+
+    def may_be_refiled_by_hand(line: Line) -> bool:
+        """Or else only the names that we know have changed. Front matter gives all of a note one project."""
+        return is_edited or has_one_project or not added.isdisjoint([*line.parents, line.n - 1, line.n + 1])
 
     same = pairing.pair(
         lambda old: (old.text, day(old), folded(old.project), old.parent),
@@ -61,6 +65,8 @@ def revision_of(
     same |= pairing.pair(lambda old: old.text, lambda line: line.dated_by == "file" and squeezed(line.text))
     same |= pairing.masked_otherwise(day)
     revision, of_the_first_format = Revision(gone=pairing.edits(day)), set(earlier_keys.values())
+    is_edited, added = bool(revision.gone), {line.n for line in pairing.new.values()}
+    has_one_project = len({line.project for line in episode.lines}) == 1
     for old, key in same.items():
         if old in of_the_first_format:
             revision.redated[key] = news[key].time, news[key].dated_by

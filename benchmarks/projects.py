@@ -20,7 +20,7 @@ from consolidator.intake.rating import Rater
 from consolidator.llm.model import Model
 from consolidator.llm.pool import Models
 from consolidator.nightly.placing import Placer
-from episodes.markdown.labels import squashed
+from episodes.markdown.candidates import squashed
 from episodes.model import UNKNOWN, Project
 
 

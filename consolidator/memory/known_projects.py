@@ -13,10 +13,11 @@ from consolidator.base.fingerprint import fingerprint
 from consolidator.memory import repositories
 from consolidator.memory.forgotten import ForgottenLines
 from consolidator.memory.identity import stored_name
-from consolidator.memory.learning import learned_from, main_homes
+from consolidator.memory.learning import learned_from
+from consolidator.memory.name_model import shipped_model
 from consolidator.memory.name_survey import NameSurvey
 from consolidator.verify.passage import Passage, Window
-from episodes.markdown.labels import squashed
+from episodes.markdown.candidates import squashed
 from episodes.model import EVERYWHERE, UNKNOWN, Line, Project, ReadOptions, folded
 from episodes.status import Status
 from store import projects
@@ -34,6 +35,7 @@ class KnownProjects:
         self._archived: set[str] = set()
         self._store = store
         self._survey: NameSurvey | None = None
+        self._unweighed: NameSurvey | None = None
         self._main_homes: list[str] = []
         if store:
             with store.reading() as session:
@@ -62,11 +64,12 @@ class KnownProjects:
         options = replace(self.read_options(), projects=left_out, seen_projects={}, named_projects=(), main_homes=())
         self._survey = NameSurvey(self._store, self._is_in_excluded_folder, self.exclusions(), readable)
         self._survey.look_at(files, options)
+        self._unweighed = self._survey
+
+    def _weigh(self, survey: NameSurvey) -> None:
         known = {**self._seen, **self._settings.projects}
         first_names = {squashed(each): name for name, aliases in known.items() for each in (*aliases, name)}
-        shown = self._survey.shown(self.excludes_path)
-        all_learned = list(learned_from(shown))
-        self._main_homes = list(main_homes(shown, all_learned))
+        all_learned, self._main_homes = learned_from(survey.shown(self.excludes_path), shipped_model())
         for learned in all_learned:
             known_as = {each: first_names.get(squashed(each)) for each in learned.spellings}
             name = next(filter(None, known_as.values()), learned.spellings[0])
@@ -141,6 +144,9 @@ class KnownProjects:
         return fingerprint(sorted(self._left_out | archived), list(map(str, self._settings.exclude_paths)))[:8]
 
     def read_options(self) -> ReadOptions:
+        if self._unweighed:  # only now, so that a night with nothing to open weighs no names
+            self._weigh(self._unweighed)
+            self._unweighed = None
         settings = self._settings
         return ReadOptions(
             self.zone,

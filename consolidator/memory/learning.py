@@ -1,132 +1,129 @@
 """Weighs what all the logs show about the names of projects. The order of the files makes no difference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from consolidator.text.words import word_set
-from consolidator.verify.checks.vocabulary import ALWAYS_NAMES, PRODUCTS, is_also_a_name, is_ordinary
+from consolidator.memory.name_model import Candidate, NameModel
+from episodes.markdown.candidates import could_be_a_name, key_of, rows_of, tokens_of
 from episodes.markdown.home import mention_of
-from episodes.markdown.labels import could_be_a_name, squashed
-from episodes.markdown.learned import is_everyday, stem, words_of
+from episodes.markdown.learned import is_generic, stem, words_of
 
-_RECURS_FROM = 2  # days
-_LABEL_SHARE = 1 / 4  # of all days, for a name with nothing else to show
+Files = Sequence[dict[str, Any]]  # what `NameSurvey` shows of each file or folder
+
+NAMED_FROM = 0.5
+_SURE_FROM = 0.8
 _MAIN_SHARE = 1 / 3  # of the days of a repository's notes
-_OWN = ("stated", "folders")
-_USES = ("headed", "built", "foreign", "proper")
-_PLACES = ("beside", "housed")
-# What many people work with, and few work on. A ticket or a transcript still makes one a project.
-_TOOLS = (
-    PRODUCTS
-    | ALWAYS_NAMES
-    | word_set("""
-    anthropic aws brave chatgpt claude claudecode clawdbot codex cursor deepseek facebook feishu figma gemini gitlab
-    gmail google grafana heroku instagram jira linear linkedin macos netlify nextjs nodejs notion obsidian ollama openai
-    openclaw openrouter playwright postgresql railway reddit shopify supabase tailscale tailwind telegram tiktok todoist
-    trello twilio twitter ubuntu vercel wechat whatsapp windows wordpress youtube
-""")
-)
-
-
-@dataclass
-class _Name:
-    spellings: Counter[str] = field(default_factory=Counter)
-    kinds: set[str] = field(default_factory=set)
-    days: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # for each of `_USES`
-
-    def is_shown_by_notes(self, spelling: str, all_days: int) -> bool:
-        """Over weeks, every person, tool and activity heads a few sections. A project also has a place of its own."""
-        word = spelling.casefold()
-        headed, built, foreign, proper = (len(self.days[use]) for use in _USES)
-        if "stated" in self.kinds:
-            return True
-        if squashed(word) in _TOOLS:
-            return False
-        if "beside" in self.kinds:
-            return not is_everyday(word) or bool(proper)
-        if not headed:
-            return False
-        if "housed" in self.kinds and len(words_of(word)) > 1:
-            return headed >= _RECURS_FROM or bool(built) or _is_coined(spelling)
-        if 2 * foreign >= headed or _is_a_first_name(word):
-            return False
-        if "housed" in self.kinds and (_is_coined(spelling) or built >= _RECURS_FROM):
-            return True
-        if spelling.removesuffix("s").isupper():
-            return False
-        if built >= _RECURS_FROM and proper:
-            return True
-        return _is_coined(spelling) and proper >= _RECURS_FROM and headed >= _LABEL_SHARE * all_days
-
-
-def _is_a_first_name(word: str) -> bool:
-    return is_also_a_name(word) and not is_ordinary(word)
-
-
-def _is_coined(name: str) -> bool:
-    if not name.isascii() or name.isupper():
-        return False
-    has_inner_capital = any(one.islower() and other.isupper() for one, other in pairwise(name))
-    return has_inner_capital or not all(map(is_ordinary, words_of(name.lower())))
 
 
 @dataclass(frozen=True)
 class Learned:
-    spellings: list[str]  # the most used first
+    spellings: list[str]  # the first is its name
     is_named: bool  # notes use it as a project's name, which says more than a folder's being called so
+    is_sure: bool
 
 
-def learned_from(files: Sequence[dict[str, Any]]) -> Iterator[Learned]:
-    """Each of `files` is what `NameSurvey` shows of one file or folder."""
-    names: defaultdict[str, _Name] = defaultdict(_Name)
-    for file, kind, spelling in _entries(files, (*_OWN, *_USES)):
-        name = names[squashed(spelling)]
-        name.spellings[spelling] += 1
-        name.kinds.add(kind)
-        name.days[kind].update(file.get("headed", {}).get(spelling, ()))
-    own = {key for key, name in names.items() if not name.kinds.isdisjoint(_OWN)}
-    labels = names.keys() - own
-    for _, kind, spelling in _entries(files, _PLACES):
-        whole, short = squashed(spelling), squashed(stem(spelling))
-        # `kiln-website` is where "Kiln" is kept, unless either is a project in its own right.
-        name = names[short if short in labels and whole not in own else whole]
-        name.spellings.setdefault(spelling, 0)  # the notes' own spelling comes first
-        name.kinds.add(kind)
-    all_days = len({day for _, _, day in _entries(files, ["days"])})
-    for key, name in sorted(names.items()):
-        spellings = sorted(name.spellings, key=lambda each: (-name.spellings[each], each))
-        if is_named := could_be_a_name(spellings[0]) and name.is_shown_by_notes(spellings[0], all_days):
-            spellings += [joint.join(words_of(each)) for each in spellings for joint in " -_"]
-        if is_named or key in own:
-            yield Learned(list(dict.fromkeys(spellings)), is_named)
+def learned_from(files: Files, model: NameModel) -> tuple[list[Learned], list[str]]:
+    """The names, and the folders of repositories whose notes are mostly about them."""
+    names = list(_names(files, model))
+    if not (homes := list(_main_homes(files, names, model))):
+        return names, []
+    # In the notes of one project, a doubtful name is more likely that of a part or a supplier.
+    elsewhere = pages_of([file for file in files if "home" not in file or file["home"][0] not in homes])
+    keys = {key for page in elsewhere for key, _, _ in rows_of(page)}
+    return [each for each in names if each.is_sure or key_of(each.spellings[0]) in keys], homes
 
 
-def main_homes(files: Sequence[dict[str, Any]], learned: Iterable[Learned]) -> Iterator[str]:
-    """The folders of repositories that their notes keep naming, far more than any other project.
+def pages_of(files: Files) -> list[str]:
+    return [page for _, page in sorted(each for file in files for each in file.get("pages", {}).items())]
 
-    Such a project goes without saying in the rest of those notes.
-    """
-    named = {squashed(spelling) for each in learned if each.is_named for spelling in each.spellings}
+
+def candidates_in(pages: Sequence[str], files: Files) -> dict[str, Candidate]:
+    """By key."""
+    found: defaultdict[str, Candidate] = defaultdict(Candidate)
+    for n, page in enumerate(pages):
+        signs_by_key = defaultdict(set)
+        for key, spelling, signs in rows_of(page):
+            signs_by_key[key].update(signs)
+            found[key].spellings.update([spelling] if spelling else [])
+        for key, all_signs in signs_by_key.items():
+            found[key].pages.add(n)
+            found[key].signs.update(all_signs)
+    on_disk = [("beside", name) for name in _entries(files, "beside") if tokens_of(name)]
+    on_disk += [("near", name) for name in _entries(files, "near") if could_be_a_name(name)]
+    on_disk += {("home", file["home"][1]) for file in files if "home" in file and tokens_of(file["home"][1])}
+    for place, name in sorted(on_disk):
+        found[key_of(name)].spellings.setdefault(name, 0)  # the notes' own spelling comes first
+        found[key_of(name)].places.add(place)
+        if key_of(name) != (short := key_of(stem(name))) and short in found:
+            found[short].places.update([f"stem of {place}", *([place] if found[short].signs["whole"] else [])])
+    spelled = {key: each for key, each in sorted(found.items()) if each.spellings}
+    for longer in spelled.values():
+        tokens = tokens_of(longer.name)
+        for part in (tokens[1:], tokens[:-1]):
+            if (shorter := spelled.get(key_of("".join(part)))) and shorter.pages:
+                longer.of_shorter = len(longer.pages & shorter.pages) / len(shorter.pages)
+                shorter.in_longer = max(shorter.in_longer, longer.of_shorter)
+    return {key: each for key, each in spelled.items() if each.is_worth_weighing}
+
+
+def _names(files: Files, model: NameModel) -> Iterator[Learned]:
+    pages = pages_of(files)
+    candidates = candidates_in(pages, files)
+    likelihood = {key: model.likelihood(each, len(pages)) for key, each in candidates.items()}
+    likely = sorted((key for key in candidates if likelihood[key] >= NAMED_FROM), key=lambda key: -likelihood[key])
+    own = Counter(_entries(files, "stated", "folders"))
+    spellings = defaultdict(list)
+    for spelling in sorted(own, key=lambda each: (-own[each], each)):
+        spellings[key_of(spelling)].append(spelling)
+    certain, stated = set(spellings), set(map(key_of, _entries(files, "stated")))
+    heads = _folded([key for key in likely if not is_generic(candidates[key].name)], candidates, certain)
+    for key, head in heads.items():
+        spellings[head] += [candidates[key].name, *sorted(candidates[key].spellings)]
+    for key, some in sorted(spellings.items()):
+        if is_named := (key in heads or key in stated) and not is_generic(some[0]):
+            some.extend([joint.join(words_of(each)) for each in some for joint in (" ", "-", "_", "")])
+        yield Learned(list(dict.fromkeys(some)), is_named, key in certain or likelihood[key] >= _SURE_FROM)
+
+
+def _folded(likely: Sequence[str], candidates: Mapping[str, Candidate], certain: Container[str]) -> dict[str, str]:
+    """For each key, that of the name which it is a form of. "Kiln sync" is Kiln, and so is `kiln-website`."""
+    heads: dict[str, str] = {}
+    parts = {key: key_of(stem(each.name)) for key, each in candidates.items() if each.has_a_place}
+    parts = {key: whole for key, whole in parts.items() if whole != key and whole in likely and key not in certain}
+    for key in (key for key in likely if key not in parts):
+        forms = (head for head in heads.values() if _are_one(candidates[key], candidates[head]))
+        heads[key] = key if key in certain else next(forms, key)
+    return heads | {key: heads[whole] for key, whole in parts.items() if whole in heads}
+
+
+def _are_one(one: Candidate, other: Candidate) -> bool:
+    """One name holds the other. With a folder each, they are two all the same."""
+    shorter, longer = sorted((f" {' '.join(tokens_of(each.name))} " for each in (one, other)), key=len)
+    return shorter in longer and not (one.has_a_place and other.has_a_place)
+
+
+def _main_homes(files: Files, names: Sequence[Learned], model: NameModel) -> Iterator[str]:
+    """Notes keep naming such a repository, far more than any other project, so it goes without saying in the rest."""
+    sure = [each.spellings for each in names if each.is_named and each.is_sure]
     notes_by_home = defaultdict(list)
     for file in (each for each in files if "home" in each):
         notes_by_home[tuple(file["home"])].append(file)
     for (folder, name), notes in sorted(notes_by_home.items()):
-        if (first := words_of(name)[0].casefold()) in _TOOLS or _is_a_first_name(first):
+        if model.is_anyones(words_of(name)[0]):
             continue  # `claude-setup`, `dana-stuff`: such a word is in the notes every day
-        days, named_on = ({day for _, _, day in _entries(notes, [kind])} for kind in ("days", "home_named_on"))
-        mention = mention_of(name)
+        others = {key_of(each) for some in sure if not any(map(mention_of(name).fullmatch, some)) for each in some}
         others_on = {
             day
-            for note, _, label in _entries(notes, ["headed"])
-            if squashed(label) in named and not mention.fullmatch(label)
-            for day in note["headed"][label]
+            for note in notes
+            for day, page in note.get("pages", {}).items()
+            if any(key in others and "heading" in signs for key, _, signs in rows_of(page))
         }
+        days, named_on = (set(_entries(notes, kind)) for kind in ("days", "home_named_on"))
         if len(named_on) >= max(_MAIN_SHARE * len(days), 2 * len(others_on)):
             yield folder
 
 
-def _entries(files: Iterable[dict[str, Any]], kinds: Sequence[str]) -> Iterator[tuple[dict[str, Any], str, str]]:
-    return ((file, kind, spelling) for file in files for kind in kinds for spelling in file.get(kind, ()))
+def _entries(files: Files, *kinds: str) -> Iterator[str]:
+    return (entry for file in files for kind in kinds for entry in file.get(kind, ()))

@@ -1,7 +1,6 @@
 """Gathers what each log shows about the names of projects, and opens only those that have changed."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,8 @@ from store import projects
 from store.claims import batches
 from store.database import Store
 
-_RULES = 2  # raise it when `evidence_in` finds other things than before
+_RULES = 3  # raise it when `evidence_in` finds other things than before
+_MOST_PAGES = 300  # a page is one day of one note; a project of earlier days is in the store by now
 
 
 class NameSurvey:
@@ -33,11 +33,17 @@ class NameSurvey:
     def look_at(self, files: Mapping[Path, Status], options: ReadOptions) -> None:
         encodings = options.encoding, sorted(map(str, options.encodings.items()))
         rules = fingerprint(_RULES, self._exclusions, encodings, options.date_order)[:8]
-        for path, status in files.items():
+        days = self._days_of_pages()
+        for path in sorted(files, key=lambda path: files[path].modified, reverse=True):
+            status = files[path]
             signature = f"{status.signature}:{rules}"
-            if self.by_file.get(str(path), {}).get("signature") != signature:
-                self.by_file[str(path)] = {"signature": signature, **self._names_in(path, status, options)}
+            if (known := self.by_file.get(str(path), {})).get("signature") != signature:
+                names = self._names_in(path, status, options, "" if known.get("pages") else _too_early(days))
+                self.by_file[str(path)] = {"signature": signature, **names}
+                days = sorted([*days, *(names.get("pages", {}).keys() - known.get("pages", ()))])[-_MOST_PAGES - 1 :]
                 self._changed.append(str(path))
+        if self._changed:
+            self._drop_early_pages()
 
     def shown(self, excludes_path: Callable[[Path | str], bool]) -> list[dict[str, Any]]:
         """What each file shows, and what lies beside the notes. That is never kept, since it changes without them."""
@@ -50,7 +56,7 @@ class NameSurvey:
                 logger().debug("no names learned", cause=str(error))  # it is gone, or on another machine
                 continue
             beside = [each.name.removesuffix(".md") for each in found.projects if not excludes_path(each)]
-            shown.append({"beside": beside, "housed": [each.name for each in found.folders if not excludes_path(each)]})
+            shown.append({"beside": beside, "near": [each.name for each in found.folders if not excludes_path(each)]})
         return shown
 
     def remember(self, store: Store) -> None:
@@ -59,9 +65,20 @@ class NameSurvey:
                 projects.keep_names(session, {path: self.by_file[path] for path in batch})
         self._changed = []
 
-    def _names_in(self, path: Path, status: Status, options: ReadOptions) -> dict[str, Any]:
+    def _days_of_pages(self) -> list[str]:
+        return sorted(day for names in self.by_file.values() for day in names.get("pages", ()))
+
+    def _drop_early_pages(self) -> None:
+        first = _too_early(self._days_of_pages())
+        for path, names in self.by_file.items():
+            if any(day < first for day in names.get("pages", ())):
+                kept = {day: page for day, page in names["pages"].items() if day >= first}
+                self.by_file[path] = {**names, "pages": kept}
+                self._changed.append(path)
+
+    def _names_in(self, path: Path, status: Status, options: ReadOptions, after: str) -> dict[str, Any]:
         try:
-            evidence = evidence_in(path, status, options, self._readable)
+            evidence = evidence_in(path, status, options, self._readable, after)
         except EpisodeError as error:
             logger().debug("no names learned", cause=str(error))  # planning reports it, if the file is due
             return {}
@@ -69,9 +86,14 @@ class NameSurvey:
         found = {
             "stated": [project.name for project in wanted if not project.folder],
             "folders": [project.name for project in wanted if project.folder],
-            **asdict(evidence.labels),
+            "pages": evidence.pages,
             "days": evidence.days,
             "home": evidence.home and [evidence.home.folder, evidence.home.name],
             "home_named_on": evidence.home_named_on,
         }
         return {kind: names for kind, names in found.items() if names}
+
+
+def _too_early(days: list[str]) -> str:
+    """The latest of the sorted days that there is no room for."""
+    return days[-_MOST_PAGES - 1] if len(days) > _MOST_PAGES else ""

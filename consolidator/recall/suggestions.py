@@ -8,8 +8,9 @@ from datetime import date
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from consolidator.memory.name_model import shipped_model
 from consolidator.picking.quoting import names_something
-from episodes.markdown.labels import could_be_a_name, leading_phrases
+from episodes.markdown.candidates import could_be_a_name, is_unspaced, phrases_in
 from episodes.model import UNKNOWN, folded
 from store import projects
 from store.tables import ClaimRow, FactStatus
@@ -36,16 +37,24 @@ def suggested_projects(session: Session) -> list[Suggestion]:
     days: defaultdict[str, list[date]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for heading, text, said_at in session.execute(facts.order_by(ClaimRow.id.desc()).limit(_LATEST_FACTS)):
-        labels = {folded(each): each for each in (*leading_phrases(heading or ""), *_LABEL.findall(text[:45])[:1])}
+        leads = (phrase for phrase, signs in phrases_in(heading or "") if "starts" in signs)
+        labels = {folded(each): each for each in (*leads, *_LABEL.findall(text[:45])[:1])}
         spellings |= labels
         for label in labels:
             days[label].append(said_at.date())
     recurring = {label: said for label, said in days.items() if len(set(said)) >= _LEAST_DAYS}
     # "Seed" is no name if it only ever begins "Seed bank".
-    parts = {start for label, said in recurring.items() if recurring.get(start := label.rpartition(" ")[0]) == said}
+    parts = {start for label, said in recurring.items() if recurring.get(start := _shortened(label)) == said}
     found = [
         Suggestion(spellings[label], len(said), len(set(said)))
         for label, said in recurring.items()
-        if label not in parts and could_be_a_name(label) and names_something(label)
+        if label not in parts
+        and could_be_a_name(label)
+        and names_something(label)
+        and not shipped_model().is_common(label)
     ]
     return sorted(found, key=lambda each: (-each.days, -each.facts, each.name))[:_MOST_SUGGESTED]
+
+
+def _shortened(label: str) -> str:
+    return label[:-1].rstrip() if is_unspaced(label[-1]) else label.rpartition(" ")[0]

@@ -13,6 +13,7 @@ from itertools import pairwise, takewhile
 from episodes.dates import without_dates
 from episodes.markdown.learned import LearnedNames
 from episodes.markdown.outline import Kind, Node
+from episodes.markdown.sections import with_sections
 from episodes.model import UNKNOWN, Project, ReadOptions
 from episodes.projects import ProjectNames
 
@@ -34,7 +35,7 @@ _FOLDER_OF_PROJECTS = re.compile(r"\Aprojects?/", re.IGNORECASE)
 _PROJECT_LINK = re.compile(r"\[\[(?:\d{0,3}[ ._-]{0,3})projects?/(?P<name>[^\[\]|#/]{1,60})", re.IGNORECASE)
 _TIMED_ENTRY = re.compile(r"[\W_]{0,4}(?:\d\d?:\d\d|\d{4}-\d\d-)")
 _PROJECT_TAG = re.compile(r"(?<!\S)#projects?/(?P<name>[\w-]{1,40})")
-_TICKET = re.compile(r"(?<![\w./#&-])(?:[\w.-]{1,40}/)?(?P<name>[a-zA-Z][a-zA-Z0-9_-]{1,40})#\d+\b")
+_TICKET = re.compile(r"(?<![\w./#&-])(?:[\w.-]{1,40}/)?(?P<name>[a-zA-Z][a-zA-Z0-9_-]{0,39}[a-zA-Z0-9])#\d+\b")
 _WEEKDAY = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun)\b", re.IGNORECASE)
 _NOT_A_NAME = re.compile(
     r"a|an|the|my|our|personal|private|team|daily|weekly|today|morning|evening|work|dev|project|agent|session|general"
@@ -82,7 +83,8 @@ def note_projects(nodes: Sequence[Node], fields: Mapping[str, str], options: Rea
         opens_a_topic = node.kind == "text" and inherited == UNKNOWN
         if is_at_top and (opens_a_topic or (node.kind != "heading" and _PROJECT_LABEL.match(_lead(node.text)))):
             carried = projects[node.n]
-    return list(projects.values())
+    led = {node.n for node in nodes if node.kind == "item" and names.leading(node.text, node.kind)}
+    return with_sections(nodes, projects, led)
 
 
 class _Names:

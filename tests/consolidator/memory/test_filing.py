@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 import unicodedata
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -101,7 +102,7 @@ def test_a_name_that_one_note_shows_counts_in_all(cli, write, shown_days_ago):
 def test_a_recurring_label_is_a_project_unless_it_is_a_person_a_tool_or_an_activity(cli, write):
     for day in (1, 2):
         sections = [
-            f"## Zorbl sync\n- Box {day}01 now runs Zorbl at night.",
+            f"## Zorbl sync\n- We deployed Zorbl to box {day}01.",
             f"## Priya\n- Priya said that room {day}02 is booked for Priya alone.",
             f"## Telegram\n- Alert {day}03 goes to Telegram now.",
             f"## Standup\n- The standup is in hall {day}04 from now on.",
@@ -168,7 +169,7 @@ def test_weeks_of_notes_make_no_project_of_a_service_a_passing_topic_or_anothers
         sections = [
             f"## Execution\n- Lane {day}01 is for Execution now.",
             f"## Quorvix\n- Order {day}02 went to Quorvix with the Quorvix API.",
-            f"## Zorbl\n- Box {day}03 now runs Zorbl at night.",
+            f"## Zorbl\n- Box {day}03 now runs the Zorbl backend." if day < 4 else "",
             f"## Plimth\n- Rack {day}04 has room for Plimth now." if day < 2 else "",
             f"## blorp-kit\n- Lesson {day}05 is at https://github.com/rival/blorp-kit now." if day < 2 else "",
         ]
@@ -195,12 +196,83 @@ def test_the_main_project_of_a_workspace_goes_without_saying(cli, write, name, e
     assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [[project], ["unknown"]]
 
 
+def test_a_name_is_learned_in_a_script_with_no_spaces(cli, write):
+    for day, work in enumerate(["部署", "修复", "上线"]):
+        write(
+            f"## 青禾商城{work}\n- 青禾商城项目的队列最多有 3{day} 个任务。\n## 今日总结\n- 会议室是 7{day} 号。",
+            day,
+        )
+    cli()
+    assert [each["name"] for each in cli.json("projects")] == ["unknown", "青禾商城"]
+
+
+def test_a_word_before_a_hyphen_and_a_number_is_no_ticket(cli, write):
+    write(f"- The post-#270 build is out.\n## post-\n- {PORT}")
+    cli()
+    assert [each["name"] for each in cli.json("projects")] == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    ("body", "project"),
+    [
+        ("- We moved Zorbl to a new host.\n- {}", "Zorbl"),
+        ("- {}\n- We moved Zorbl to a new host.\n- The logs of Zorbl are kept there.", "Zorbl"),
+        ("- {}\n- We moved Zorbl to a new host.", "unknown"),
+        ("- Zorbl: moved to a new host\n- {}", "unknown"),
+        ("- We moved Zorbl to a new host.\n- We left Plimth where it is.\n- {}", "unknown"),
+    ],
+)
+def test_a_section_is_about_the_project_that_it_opens_with_or_keeps_naming(cli, write, body, project):
+    write("- Merged Zorbl#12.\n- Merged Plimth#3.", 30)
+    write(f"## Migration\n{body.format(PORT)}\n## Later\n- {BACKUPS}")
+    cli()
+    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [[project], ["unknown"]]
+
+
+def test_a_name_that_is_learned_later_has_no_line_read_again(cli, write):
+    write(text := "## Zorbl\n- We moved Plimth to box 41.\n## Errands\n- The office is in hall 7.")
+    write("- Merged Plimth#3.", 30)
+    cli()
+    assert projects_of(cli, "41.") == ["Plimth"]
+    before = cli.json("facts")
+    write("- Merged Zorbl#12.", 31)
+    write(f"{text}\n## Later\n- {BACKUPS}")
+    cli()
+    assert [each for each in cli.json("facts") if "/srv/cold" not in each["text"]] == before
+
+
+def test_the_possible_names_of_an_earlier_release_still_count_and_nothing_is_read_again(cli, write, store_file):
+    write(f"- {PORT}", 1)
+    gone = write("- Merged Zorbl#12.", 30)
+    cli()
+    gone.unlink()
+    earlier = {"signature": "1:2", "stated": ["Zorbl"], "headed": {"Loom": ["2026-03-02"]}, "housed": ["Loom"]}
+    with closing(sqlite3.connect(store_file)) as database, database:
+        database.execute("update sources set names = ?", [json.dumps(earlier | {"days": ["2026-03-02"]})])
+    cli()
+    assert cli.json("report")["episodes"] == []
+    write(f"## Zorbl\n- {BACKUPS}")
+    cli()
+    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [["unknown"], ["Zorbl"]]
+
+
+def test_the_store_keeps_the_possible_names_of_the_latest_days_and_no_prose(cli, write, store_file, monkeypatch):
+    monkeypatch.setattr("consolidator.memory.name_survey._MOST_PAGES", 2)
+    for days_ago in (30, 33, 32, 31, 34):
+        write(f"## Heading{days_ago}\n- The door opens to `Sesame`.", days_ago)
+    cli()
+    with closing(sqlite3.connect(store_file)) as database:
+        kept = " ".join(names for (names,) in database.execute("select names from sources"))
+    assert [word in kept for word in ("Heading30", "Heading31", "Heading33", "Heading34", "Sesame")] == [1, 1, 0, 0, 0]
+
+
 def test_a_night_with_nothing_new_opens_no_file_and_a_bad_one_is_reported_once(cli, write, monkeypatch):
     write(f"- kiln#12: {PORT}")
     bad = write("x", 1)
     bad.write_bytes(b"caf\xe9 au lait\n")
     assert len(cli.errors(status=1)) == 1
     monkeypatch.setattr("consolidator.memory.name_survey.evidence_in", lambda *_: pytest.fail("opened"))
+    monkeypatch.setattr("consolidator.memory.known_projects.learned_from", lambda *_: pytest.fail("weighed"))
     bad.unlink()
     cli()
 
@@ -320,15 +392,15 @@ def test_undoing_a_move_cuts_the_ties_that_a_run_made_since(cli, note):
 
 
 def test_report_suggests_a_recurring_heading_and_one_command_accepts_it(cli, write):
-    write(f"### Kiln\n- {PORT}\n### Errands\n- The office is in hall 7.", 2)
-    write(f"### Kiln\n- {BACKUPS}", 1)
+    write(f"### Kiln\n- {PORT}\n### Morning\n- The office is in hall 7.", 2)
+    write(f"### Kiln\n- {BACKUPS}\n### Morning\n- The lift holds 9 people.", 1)
     cli()
     assert cli.json("report")["suggested_projects"] == [{"name": "Kiln", "facts": 2, "days": 2}]
     assert "projects add" in cli("report").stdout
     cli("projects", "add", "Kiln")
     write("### Kiln\n- The queue holds 30 jobs at most.")
     cli()
-    assert {each["name"]: each["facts"] for each in cli.json("projects")} == {"Kiln": 3, "unknown": 1}
+    assert {each["name"]: each["facts"] for each in cli.json("projects")} == {"Kiln": 3, "unknown": 2}
 
 
 def test_exclude_paths_holds_through_a_link_and_in_the_other_unicode_form(cli, session, configure, tmp_path):

@@ -2,11 +2,13 @@
 
 import os
 import plistlib
+import re
 import shutil
 import subprocess
 import threading
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 from werkzeug.test import Client
@@ -212,6 +214,18 @@ def test_the_unit_carries_proxies_and_any_path(cli, tmp_path, monkeypatch):
     assert systemd.state().program == str(odd)
     environment = os.environ | {"XDG_RUNTIME_DIR": str(tmp_path)}
     subprocess.run(["systemd-analyze", "--user", "verify", service], env=environment, check=True)
+
+
+@pytest.mark.parametrize("manager", ["systemd", "launchd"])
+def test_a_schedule_carries_every_variable_that_moves_an_agents_folder(cli, tmp_path, monkeypatch, manager):
+    docs = Path(__file__).parents[3] / "docs"
+    pages = "".join((docs / name).read_text() for name in ("sources.md", "connect.md"))
+    variables = set(re.findall(r"`([A-Z_]+_(?:DIR|HOME))`", pages))
+    assert {"COPILOT_HOME", "OPENCODE_CONFIG_DIR"} <= variables
+    for name in variables:
+        monkeypatch.setenv(name, str(tmp_path / name.lower()))
+    shown = cli("install", "--dry-run", "--for", manager).stdout
+    assert [name for name in variables if name not in shown] == []
 
 
 @pytest.fixture

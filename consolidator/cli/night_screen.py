@@ -82,7 +82,8 @@ def _read(night: Night) -> str:
     read = count(sum(episodes.values()), "episode")
     if night.totals.characters:
         read += f", {count(night.totals.characters, 'character')}"
-    notable = _tally({"empty": episodes.get("empty", 0), "failed": episodes.get("failed", 0), "still due": night.left})
+    still_due = "still due at most" if night.unopened else "still due"
+    notable = _tally({"empty": episodes.get("empty", 0), "failed": episodes.get("failed", 0), still_due: night.left})
     return f"{read}; {notable}" if notable else read
 
 

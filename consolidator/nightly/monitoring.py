@@ -56,10 +56,10 @@ def _is_a_trial(settings: Settings) -> bool:
 
 
 def _tell(settings: Settings, outcome: RunOutcome, *, failed: bool, details: list[str]) -> None:
-    verdicts = outcome.verdicts
+    verdicts, left = outcome.verdicts, f"{'up to ' if outcome.unopened else ''}{outcome.left}"
     lines = [
         f"{verdicts['keep']} kept, {verdicts['review']} for review, {verdicts['drop']} dropped.",
-        f"Episodes: {outcome.episodes.total()} read, {outcome.episodes['failed']} failed, {outcome.left} left.",
+        f"Episodes: {outcome.episodes.total()} read, {outcome.episodes['failed']} failed, {left} left.",
         *(f"The probe {probe.name} failed." for probe in outcome.probes if probe.status == "fail"),
         *(details if settings.notify_details else ["See `consolidate report`."]),
     ]

@@ -22,6 +22,7 @@ class RunSummary:
     episodes: dict[str, int]
     verdicts: dict[str, int]
     left: int
+    unopened: int
     passed_over: int
     skipped_lines: dict[str, int]
     judged_late: int
@@ -70,6 +71,7 @@ class RunOutcome:
             episodes=dict(self.episodes),
             verdicts=dict(self.verdicts),
             left=self.left,
+            unopened=self.unopened,
             passed_over=self.passed_over,
             skipped_lines=dict(self.skipped_lines),
             judged_late=self.judged_late,

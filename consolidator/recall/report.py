@@ -70,6 +70,7 @@ class RunReport:
     episodes: list[EpisodeView]
     characters: int
     left: int
+    unopened: int  # those left that may have nothing due
     passed_over: int  # statements that were not picked
     skipped_lines: dict[str, int]  # by reason
     outcomes: list[OutcomeCount]
@@ -86,6 +87,7 @@ def run_report(session: Session, run: RunRow) -> RunReport:
         episodes=[EpisodeView(each.source.path, each.status, each.error) for each in runs.episodes(session, run.id)],
         characters=run.summary.get("characters", 0),
         left=run.summary.get("left", 0),
+        unopened=run.summary.get("unopened", 0),
         passed_over=run.summary.get("passed_over", 0),
         skipped_lines=run.summary.get("skipped_lines", {}),
         outcomes=[OutcomeCount(*each) for each in claims.outcomes(session, run.id)],

@@ -50,6 +50,13 @@ def test_a_limit_opens_only_the_notes_that_are_read(cli, notes, opened, flags):
     assert "Still due: up to " in cli("--since", "all", "--limit", 1, *flags).stdout
 
 
+def test_what_is_left_is_called_a_bound_while_files_are_unopened(cli, notes):
+    run = cli.json("--since", "all", "--project", "shop0", "--limit", 1)["run"]  # no other file has that project
+    assert (run["left"], run["unopened"], cli.json("report")["unopened"]) == (19, 19, 19)
+    assert "19 still due at most" in cli("report").stdout
+    assert cli.json("--since", "all")["run"]["unopened"] == 0
+
+
 def test_a_transcript_that_was_only_touched_does_not_come_first(cli, tmp_path, opened):
     paths = [tmp_path / f"{n}.jsonl" for n in range(10)]
     for n, path in enumerate(paths):

@@ -83,11 +83,13 @@ def _connect(names: Sequence[str], store: str | None, dry_run: bool, agrees: Cal
 
 def _disconnect(names: Sequence[str], dry_run: bool, agrees: Callable[[str], bool]) -> bool:
     found = connections.connected(names)
-    changes = _plan(found, connections.plan_disconnecting)
+    changes = _plan(found, lambda each: connections.plan_disconnecting(each, even_the_users=bool(names)))
     for change in changes:
         if change.is_needed:
             _show(change, "remove" if change.after is None else "remove the start-up hook from", dry_run)
-    if len(changes) == len(found) and not any(change.is_needed for change in changes):
+        elif change.remark:
+            say(change.remark)
+    if len(changes) == len(found) and not any(change.is_needed or change.remark for change in changes):
         say("There is no hook to remove.")
     if not dry_run and _is_agreed(changes, agrees):
         changes = _apply(changes, "Disconnected")

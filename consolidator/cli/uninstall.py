@@ -116,6 +116,9 @@ def _hooks(faults: list[str]) -> Iterator[Removal]:
             change = connections.plan_disconnecting(connection)
         except connections.AgentFileError as error:
             faults.append(str(error))
+            continue
+        if change.remark:
+            say(change.remark)
         else:
             what = f"{connection.agent.title}'s hook in {short(connection.file)}"
             yield Removal(what if change.is_needed else f"the record of {what}", partial(connections.apply, change))

@@ -13,6 +13,7 @@ from consolidator.base.phrases import short
 from consolidator.connecting import ledger
 from consolidator.connecting.agents import AGENTS, Agent
 from consolidator.connecting.command import HookCommand
+from consolidator.connecting.hook_files import JsonHooks
 from consolidator.connecting.ledger import Original, Record
 from episodes.projects import is_in_repository
 
@@ -57,6 +58,7 @@ class Change:
     before: str | None  # None: no file
     after: str | None
     record: Record | None
+    remark: str = ""  # why a hook stays
 
     @property
     def is_needed(self) -> bool:
@@ -99,7 +101,9 @@ def plan_connecting(connection: Connection, command: HookCommand, *, even_in_a_r
     with connection.faults_named():
         after = agent.hooks.with_hook(before or "", command.for_agent(agent.name))
         if agent.hooks.command_in(before or ""):
-            return Change(connection, before, after, ledger.records().get(file) or Record(agent=agent.name))
+            record = ledger.records().get(file) or Record(agent=agent.name, was_there=True)
+            was_there = record.was_there and after == before and isinstance(agent.hooks, JsonHooks)
+            return Change(connection, before, after, record.model_copy(update={"was_there": was_there}))
         if is_in_repository(file.resolve().parent) and not even_in_a_repository:
             raise ValueError(
                 f"{short(file.resolve())} is in a repository. To change it all the same,"
@@ -110,12 +114,18 @@ def plan_connecting(connection: Connection, command: HookCommand, *, even_in_a_r
     return Change(connection, before, after, Record(agent=agent.name, original=original, new_folders=new_folders))
 
 
-def plan_disconnecting(connection: Connection) -> Change:
+def plan_disconnecting(connection: Connection, *, even_the_users: bool = False) -> Change:
     before, record = connection.text(), ledger.records().get(connection.file)
     with connection.faults_named():
         left = connection.agent.hooks.without_hook(before or "")
     if left == (before or ""):
         return Change(connection, before, before, None)
+    if record and record.was_there and not even_the_users:
+        remark = (
+            f"{connection.agent.title}'s hook in {short(connection.file)} stays, since `connect` did not write it."
+            f" To remove it too: `consolidate connect --undo {connection.agent.name}`"
+        )
+        return Change(connection, before, before, record, remark)
     return Change(
         connection, before, record.original.restore(left) if record and record.original else left or None, None
     )

@@ -36,6 +36,7 @@ class Record(BaseModel):
     agent: str
     original: Original | None = None
     new_folders: list[Path] = []  # innermost first
+    was_there: bool = False  # the hook, just as it is, so `connect` has written nothing
 
 
 _LEDGER = TypeAdapter(dict[Path, Record])

@@ -134,6 +134,19 @@ def test_copies_of_the_hook_become_one_and_a_persons_pipeline_is_left(cli, insta
     assert commands(file) == own
 
 
+@pytest.mark.parametrize("undo", [("connect", "--undo"), ("uninstall",)])
+def test_a_hook_that_the_user_wrote_goes_only_when_its_agent_is_named(cli, home, installed, undo):
+    text = json.dumps({"hooks": {"SessionStart": [{"hooks": [{"command": f"{PROGRAM} context --hook claude"}]}]}})
+    file = installed("claude", text)
+    assert "already connected" in cli("connect").stdout
+    for _ in range(2):
+        assert "did not write it" in " ".join(cli(*undo, "--yes").stdout.split())
+        assert file.read_text() == text
+    cli("connect", "--undo", "claude", "--yes")
+    assert "context" not in file.read_text()
+    assert not list(home.rglob("connections.json"))
+
+
 @pytest.mark.parametrize("link", [os.symlink, os.link])
 def test_links_and_modes_stay(cli, home, installed, link):
     (real := home / "mine.json").write_text("{}")

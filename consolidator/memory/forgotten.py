@@ -10,7 +10,7 @@ from consolidator.verify import windows
 from episodes.discovery import is_text
 from episodes.keys import first_format_keys
 from episodes.model import Line
-from episodes.secrets import MASK
+from episodes.secrets import MASK, mask
 from episodes.secrets.earlier import earlier_text
 from episodes.text import clean, read_text
 from store import positions
@@ -44,7 +44,8 @@ class ForgottenLines:
         written = {}
         if is_text(path) and any(MASK in line.text for line in notes) and path.is_file():
             written = dict(enumerate(clean(read_text(path, self._encoding_of(path))).split("\n"), 1))
-        earlier = ((line, earlier_text(line.text, written.get(line.n, ""))) for line in notes)
+        earlier = [(line, earlier_text(line.text, written.get(line.n, ""))) for line in notes]
+        earlier += [(line, mask(line.text, knows_verbs=False)) for line in notes if " pass" in line.text]
         return [replace(line, text=text) for line, text in earlier if text != line.text]
 
     def _holds(self, line: Line, path: Path) -> bool:

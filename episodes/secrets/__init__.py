@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 
 from episodes.secrets import layouts, sentences, settings, shapes, syntax
-from episodes.secrets.labels import labels_in
-from episodes.secrets.values import MASK, Span, replaced
+from episodes.secrets.labels import is_the_verb_pass, labels_in
+from episodes.secrets.values import MASK, Look, Span, look_of, replaced
 from episodes.text import clean
 
 __all__ = ["MASK", "has_unclosed_private", "mask", "masked_answer", "may_hide_several_lines", "redact"]
@@ -26,13 +26,16 @@ def redact(text: str) -> str:
     return mask(_DATA_URI.sub("[image]", text) if ";base64," in text else text)
 
 
-def mask(text: str) -> str:
-    """Replace secrets with `[secret]` and remove `<private>` spans. Line breaks stay, so lines keep their numbers."""
+def mask(text: str, *, knows_verbs: bool = True) -> str:
+    """Replace secrets with `[secret]` and remove `<private>` spans. Line breaks stay, so lines keep their numbers.
+
+    Without `knows_verbs`, every "pass" is a label, as it was when a store's forgotten lines may have been masked.
+    """
     if "<" in text:
         text = replaced(text, list(_private_spans(text)), "")
     # A mask shortens its line, which can bring another value within a label's reach.
     for _ in range(_MOST_PASSES):
-        spans = _secrets(text)
+        spans = _secrets(text, knows_verbs)
         if not spans:
             break
         text = replaced(text, sorted(spans), MASK)
@@ -55,7 +58,7 @@ def has_unclosed_private(text: str) -> bool:
     return any(end > len(text) for _, end in _private_spans(text))
 
 
-def _secrets(text: str) -> list[Span]:
+def _secrets(text: str, knows_verbs: bool) -> list[Span]:
     plain = text.encode("ascii", "replace")
     lowered = plain.lower().decode()  # unlike text.lower(), this moves no offset
     spans = [*shapes.prefixed_keys(text, plain), *syntax.secrets(text, lowered)]
@@ -66,6 +69,8 @@ def _secrets(text: str) -> list[Span]:
         for label in labels:
             if label.start >= done:
                 found = settings.value_of(text, label) or sentences.values_near(text, label)
+                if found and knows_verbs and is_the_verb_pass(text, label):  # what is passed may still be a password
+                    found = [(start, end) for start, end in found if look_of(text[start:end]) is Look.RANDOM]
                 spans += found
                 done = max([done, *(end for _, end in found)])
         spans += layouts.values_below(text, labels)

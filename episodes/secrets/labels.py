@@ -112,6 +112,13 @@ _NO_SECRET = re.compile(
     r"|(?:page|next|continuation|max|min|num|input|output|total|eos|bos|pad|stop|design"
     r"|cancellation|sync)[ _.-]?token)s?\Z"
 )
+# What stands before the verb: its subject, or a word that only a verb follows. "redis pass" shows that an s is no sign.
+_BEFORE_A_VERB = re.compile(
+    r"\b(?:i|you|we|they|to|can|cannot|could|may|might|must|should|will|would|not|never|always|also|just|please|still"
+    r"|now|all|both|(?:test|check|spec|suite|build|job|case|run|env|environment|linter|hook|caller)s"
+    r"|\w+(?:n['’]t|['’]ll)) \Z"
+)
+_AFTER_THE_NOUN = re.compile(r"[\w.=-]| ?=| (?:is|was|for)\b")
 
 
 def labels_in(text: str, lowered: str) -> list[Label]:
@@ -143,6 +150,12 @@ def kind_in_place(text: str, label: Label) -> Kind | None:
         return Kind.KEY
     is_in_a_name = before[-1:].isalpha() or before.endswith(("_", "-", "."))
     return Kind.PASSWORD if word == "pass" and (is_in_a_name or text.startswith("=", label.end)) else label.kind
+
+
+def is_the_verb_pass(text: str, label: Label) -> bool:
+    if text[label.start : label.end] != "pass" or _AFTER_THE_NOUN.match(text, label.end):
+        return False
+    return bool(_BEFORE_A_VERB.search(text[max(label.start - 20, 0) : label.start].lower()))
 
 
 @lru_cache(maxsize=20_000)

@@ -157,3 +157,28 @@ def test_a_bare_answer_takes_its_label_from_the_question(tmp_path, answer, read_
     said = [("assistant", "What is the password for the staging database?"), ("user", answer)]
     episode = read(tmp_path / "a.jsonl", jsonl(*({"role": role, "content": text} for role, text in said)))
     assert episode.lines[-1].text == read_as
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "All environments pass (py310–py314, lint)",
+        "It breaks if you pass `result$res` to it",
+        "All 12 checks pass (chrome120)",
+        "Don't pass `df$col1` twice",
+    ],
+)
+def test_the_verb_pass_is_no_label(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        *((each, "Summer2024") for each in ("user admin pass %s", "redis pass %s", "the builds pass is %s")),
+        ("you pass %s as the password", "Summer2024"),
+        ("then you pass %s to it", BODY[:14]),
+    ],
+)
+def test_the_noun_pass_is_a_label_and_what_is_passed_can_be_secret(template, secret):
+    assert mask(template % secret) == template % "[secret]"

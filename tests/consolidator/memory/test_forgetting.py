@@ -93,11 +93,12 @@ def test_facts_that_quote_it_as_their_subject_go_too(cli, read, store_file):
     [
         ("The password for Zebulon's staging database is Tr0ub4dor77x today.", None),
         ("Zebulon's API key is sha256-hashed in the users table.", "Zebulon's API key is [secret] in the users table."),
+        ("Zebulon's report breaks if you pass `result$res`.", "Zebulon's report breaks if you pass `[secret]`."),
     ],
 )
 def test_a_line_stays_forgotten_when_it_is_masked_differently(cli, read, store_file, monkeypatch, line, masked_then):
     with monkeypatch.context() as then:
-        then.setattr("episodes.secrets._secrets", lambda text: [])
+        then.setattr("episodes.secrets._secrets", lambda *_: [])
         read(f"- {masked_then or line}\n- {STAYS}")
         forget(cli, "Zebulon")
     read(f"- {line}\n- {STAYS}")

@@ -81,4 +81,6 @@ def main(path: Path, *, show: bool) -> int:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 2 or not Path(sys.argv[1]).is_file():
+        sys.exit("Give a file of cases: benchmarks/masking_unseen.toml or benchmarks/masking_fit.toml.")
     sys.exit(main(Path(sys.argv[1]), show="--show" in sys.argv[2:]))

@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
     [
         ("checks.py absent.jsonl", "salesforce/factualNLG"),
         ("scale.py checks", "salesforce/factualNLG"),
+        ("masking.py absent.toml", "masking_unseen.toml"),
         ("night.py logs", "of the GitHub repository"),
         ("projects.py logs", "the GitHub repository"),
         ("unseen.py tune logs out.jsonl", "of the GitHub repository"),

@@ -49,7 +49,8 @@ def _show(contest: ContestView) -> None:
     if contest.left_out:
         say(f"Left out: {count(contest.left_out, 'episode')} that a writer did not finish.")
     if not contest.episodes:
-        say("There is nothing to compare. To choose episodes, give --since or --episodes.")
+        hint = "" if contest.left_out else " To choose episodes, give --since or --episodes."
+        say(f"There is nothing to compare.{hint}")
         return
     if contest.differences:
         table = _table("Line", f"Only {first.model}", f"Only {second.model}")

@@ -110,6 +110,7 @@ def test_an_episode_that_one_writer_fails_is_no_difference(cli, ollama, rival, s
     ollama.fault = lambda http, stage, request: request["model"] == RIVAL and http.reply(finished(""))
     contest = cli.json("--against", RIVAL, status=1)
     assert (contest["episodes"], contest["left_out"], contest["differences"]) == (0, 1, [])
+    assert "--since" not in cli("--against", RIVAL, status=1).stdout
     assert not store_file.exists()
 
 

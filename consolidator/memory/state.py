@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from consolidator.text.keys import index_terms
 from store import claims, search
-from store.tables import ClaimRow, ClaimVerdict, FactStatus, Rejection, UtcTime, now
+from store.tables import ClaimRow, ClaimVerdict, FactStatus, FindingRow, Rejection, UtcTime, now
 
 PERSON = "person"  # stands where a check's name would
 APPROVED, REJECTED, EDITED, UNDONE = "approved", "rejected", "edited", "undone"
@@ -21,6 +21,11 @@ def rule(row: ClaimRow, verdict: ClaimVerdict, check: str | None, label: str | N
         restart_wait(row)
     row.verdict, row.check, row.label, row.reason = verdict, check, label, reason
     row.rejected_as, row.rejected_at = None, None
+
+
+def rule_with_a_finding(row: ClaimRow, verdict: ClaimVerdict, check: str, label: str, reason: str) -> None:
+    rule(row, verdict, check, label, reason)
+    row.findings.append(FindingRow(check=check, verdict=verdict, label=label, reason=reason))
 
 
 def reject(session: Session, row: ClaimRow, why: Rejection) -> None:

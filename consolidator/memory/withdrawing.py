@@ -10,7 +10,7 @@ from consolidator.memory.reconcile import timeline
 from consolidator.memory.standing import named
 from store import claims
 from store import lines as stored
-from store.tables import Action, ClaimRow, ClaimVerdict, FactStatus, FindingRow
+from store.tables import Action, ClaimRow, ClaimVerdict, FactStatus
 
 NAME = "source"
 CORRECTED, DELETED = "corrected", "deleted"
@@ -68,6 +68,5 @@ def _is_backed(row: ClaimRow) -> bool:
 
 def _take_out(session: Session, row: ClaimRow, verdict: ClaimVerdict, label: str, reason: str) -> None:
     with journal.decision(session, row, Action.WITHDRAW):
-        state.rule(row, verdict, NAME, label, reason)
-        row.findings.append(FindingRow(check=NAME, verdict=verdict, label=label, reason=reason))
+        state.rule_with_a_finding(row, verdict, NAME, label, reason)
         state.retract(session, row)

@@ -18,7 +18,7 @@ from consolidator.verify.judges.comparing import Opinion, Pair
 from episodes.model import UNKNOWN
 from store import claims, search
 from store.database import Store
-from store.tables import ClaimRow, ClaimVerdict, FactStatus, FindingRow, Rejection
+from store.tables import ClaimRow, ClaimVerdict, FactStatus, Rejection
 
 NAME = "reconcile"
 NEIGHBOURS = 12
@@ -99,12 +99,16 @@ def settle(session: Session, row: ClaimRow, found: Relations) -> None:
     unclear = _with("unclear", facts) + [each for each in successors if each not in rivals]
     waiting = [other for other in _with("same", others) if other.verdict == ClaimVerdict.REVIEW]
     if not by_person and not any(map(timeline.is_approved, same)) and (refused := _with("same", rejected)):
-        _rule(row, ClaimVerdict.DROP, "rejected", f"a person rejected this before, as {refused[0].id}")
+        state.rule_with_a_finding(
+            row, ClaimVerdict.DROP, NAME, "rejected", f"a person rejected this before, as {refused[0].id}"
+        )
         state.retract(session, row)
     elif same or (waiting and row.verdict == ClaimVerdict.REVIEW):
         state.make_repeat(session, row, (same or waiting)[0])
     elif row.verdict == ClaimVerdict.KEEP and not by_person and (alike := _with("resembles", rejected)):
-        _rule(row, ClaimVerdict.REVIEW, "like-rejected", f"it resembles {named(alike[0])}, which a person rejected")
+        state.rule_with_a_finding(
+            row, ClaimVerdict.REVIEW, NAME, "like-rejected", f"it resembles {named(alike[0])}, which a person rejected"
+        )
         state.hold_for(session, row, alike[0])
     elif row.verdict == ClaimVerdict.KEEP:
         _admit(session, row, rivals, [] if by_person else unclear, waiting)
@@ -152,7 +156,7 @@ def _obstacle(
 
 
 def _propose(session: Session, row: ClaimRow, target: ClaimRow, why: str) -> None:
-    _rule(row, ClaimVerdict.REVIEW, "proposal", why.format(named(target)))
+    state.rule_with_a_finding(row, ClaimVerdict.REVIEW, NAME, "proposal", why.format(named(target)))
     state.hold_for(session, row, target)
 
 
@@ -184,8 +188,3 @@ def _shares_evidence(one: ClaimRow, other: ClaimRow) -> bool:
     """Two facts from the same lines are both true of that moment."""
     lines = [{(each.source, each.quote) for each in row.citations} for row in (one, other)]
     return lines[0] == lines[1]
-
-
-def _rule(row: ClaimRow, verdict: ClaimVerdict, label: str, reason: str) -> None:
-    state.rule(row, verdict, NAME, label, reason)
-    row.findings.append(FindingRow(check=NAME, verdict=verdict, label=label, reason=reason))

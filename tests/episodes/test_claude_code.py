@@ -93,6 +93,7 @@ ANSWERED = 'User has answered your questions: "Which port?"="8411", "TLS?"="No".
     ("records", "typed"),
     [
         ([user("a <ide_selection>x\ny</ide_selection>b")], ["a b"]),
+        ([user("\n<system_instruction>\nAlways work in this folder.\n</system_instruction>\n\na")], ["a"]),
         ([user("<command-name>/fix</command-name><command-args>a</command-args>")], ["a"]),
         ([user("What is a <system-reminder>?")], ["What is a <system-reminder>?"]),
         (tool("Edit", REFUSED), ["Use 8411."]),

@@ -22,6 +22,7 @@ _INJECTED_TAGS = (
     "ide_opened_file",
     "ide_selection",
     "ide_diagnostics",
+    "system_instruction",  # from Conductor, which runs Claude Code for its user
 )
 _INJECTED = opening_tags(*_INJECTED_TAGS)
 _PASTED = opening_tags("pasted_content")

@@ -1,6 +1,7 @@
 """Says in a few words what a tool was asked to do, whichever agent called it."""
 
 import re
+from pathlib import PurePosixPath
 
 import orjson
 
@@ -13,6 +14,10 @@ ALL_TARGETS = (
     *("dir_path", "target_directory", "url", "query", "search_term", "skill"),
 )
 _PATCHED_FILE = re.compile(r"\n\*\*\* (?:Add|Update|Delete) File: (.+)")
+_EDIT = re.compile(
+    r"\$ (?:(?:Multi|Notebook)?Edit|Write|StrReplace|edit(?:or)?|write(?:_file|_to_file)?|create(?:_file)?|apply_patch"
+    r"|apply_diff|replace(?:_in_file|_string_in_file)?|insert_edit_into_file) +(\S.*)"
+)
 _SHELL_FLAGS = (["-c"], ["-lc"], ["-Command"])
 
 
@@ -24,6 +29,11 @@ def describe_call(name: str, arguments: object, targets: tuple[str, ...] = _TARG
     if files := _PATCHED_FILE.findall(raw or command or string(fields.get("input"))):
         return " ".join(["apply_patch", *files])
     return command or " ".join([name, raw, *(string(fields.get(target)) for target in targets)])
+
+
+def edited_by(call: str) -> PurePosixPath | None:
+    """The file that a call's line writes to."""
+    return PurePosixPath(edit[1].replace("\\", "/")) if (edit := _EDIT.match(call)) else None
 
 
 def json_object(value: object) -> Record:

@@ -6,13 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from episodes.calls import edited_by
 from episodes.model import UNKNOWN, Line, Project
 from episodes.projects import is_folder_path, is_in_repository, project_of_folder
 
-_EDIT = re.compile(
-    r"\$ (?:(?:Multi|Notebook)?Edit|Write|StrReplace|edit(?:or)?|write(?:_file|_to_file)?|create(?:_file)?|apply_patch"
-    r"|apply_diff|replace(?:_in_file|_string_in_file)?|insert_edit_into_file) +(\S.*)"
-)
 _VISIT = re.compile(r"""(?:\bcd|\bgit -C|\A\$ (?:Read|read(?:_file)?|view)) +(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))""")
 
 
@@ -60,8 +57,8 @@ class _Trail:
 
     def follow(self, call: str) -> None:
         """From inside one repository, only an edit is work in another: a mere look is for the work at home."""
-        if edit := _EDIT.match(call):
-            if project := self._repository(str(PurePosixPath(edit[1].replace("\\", "/")).parent)):
+        if file := edited_by(call):
+            if project := self._repository(str(file.parent)):
                 self._move(project)
         elif self._lies_above(None):
             for project in map(self._repository, _visited(call)):

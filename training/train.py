@@ -1,113 +1,90 @@
-"""Fits the scorer's models, and prints how they do on authors that they were not fitted on.
+"""Fits the scorer's models, and prints how they do on the fifth of the authors that they were not fitted on.
 
-Usage: python training/train.py FOLDER
-Needs the `training` extra, and each log of logs.jsonl at FOLDER/OWNER/NAME/PATH.
+Usage: python training/train.py FOLDER [--figures]
+Needs the `training` extra, and each log of logs.jsonl at FOLDER/OWNER/NAME/PATH. With --figures, nothing is fitted.
 """
 
-import hashlib
-import json
-import math
-import re
-import sys
-from collections.abc import Iterator
-from dataclasses import replace
-from datetime import UTC, datetime
+import argparse
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from zlib import crc32
 
+import encoder
 import numpy as np
+from examples import MADE_UP, Example, from_logs, made_up
 from scipy.sparse import csr_matrix, vstack
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GroupKFold
 
-from consolidator.picking import scorer
+from consolidator.picking import linear
+from consolidator.picking.encoder import FILE
 from consolidator.picking.features import BUCKETS
-from consolidator.picking.picker import BENEFIT_OF_THE_DOUBT, PICKED_FROM, RULE_FROM
-from consolidator.picking.statements import Statement, statements_of
-from episodes.model import UNKNOWN, Line, ReadOptions
-from episodes.reading import read_episode
-
-HERE = Path(__file__).parent
-FOLDS = 5
-WORTH = {"lasting": 1.0, "borderline": 0.5, "passing": 0.0}
-MADE_UP = "made up"
-HEADINGS = (), (), (), (), ("# 2026-03-02",), ("## Kiln",), ("# Monday", "## Loom")
+from consolidator.picking.picker import Picker
+from consolidator.picking.scorer import HOPELESS
+from consolidator.text.language import is_english
 
 
-class Example(NamedTuple):
-    statement: Statement
-    worth: float
-    is_a_rule: bool
-    author: str
+def is_held_out(example: Example) -> bool:
+    return crc32(example.author.encode()) % 5 == 0
 
 
-def digest(text: str) -> str:
-    """How logs.jsonl names a statement without holding its words."""
-    return hashlib.sha256(re.sub(r"\W", "", text.lower()).encode()).hexdigest()[:6]
-
-
-def from_logs(folder: Path) -> Iterator[Example]:
-    for log in map(json.loads, (HERE / "logs.jsonl").read_text().splitlines()):
-        path = folder / log["repo"] / log["path"]
-        if not path.exists():
-            sys.exit(f"Save {log['path']} of the GitHub repository {log['repo']}, at {log['commit']}, as {path}.")
-        labels = {name: worth for label, worth in WORTH.items() for name in log[label].split()}
-        for statement in statements_of(read_episode(path, ReadOptions()).lines):
-            if (name := digest(statement.text)) in labels:
-                yield Example(statement, labels.pop(name), name in log["rules"].split(), log["repo"].split("/")[0])
-
-
-def made_up() -> Iterator[Example]:
-    for n, row in enumerate((HERE / "sentences.tsv").read_text().splitlines()):
-        label, role, text = row.split("\t")
-        line = Line(1, role, text, datetime.now(UTC), UNKNOWN, "")
-        # Without these, the scorer would learn that a plain fact never stands under a heading.
-        above = [replace(line, text=each) for each in HEADINGS[n % len(HEADINGS)]] if role == "note" else []
-        statement = Statement(text, [line], above)
-        yield Example(statement, float(label != "passing"), label == "rule", f"{MADE_UP} {n % FOLDS}")
-
-
-def matrix(name: str, examples: list[Example]) -> csr_matrix:
-    vectors = [scorer.FEATURES[name](each.statement) for each in examples]
-    values, buckets = [v for each in vectors for v in each.values()], [b for each in vectors for b in each]
-    return csr_matrix((values, buckets, np.cumsum([0, *map(len, vectors)])), shape=(len(vectors), BUCKETS))
-
-
-def fit(rows: csr_matrix, targets: np.ndarray, freedom: float) -> LogisticRegression:
+def fit_linear(name: str, examples: Sequence[Example], freedom: float) -> None:
     """A borderline statement counts half for each side."""
-    yes, no = targets > 0, targets < 1
+    vectors = [linear.FEATURES[name](each.statement) for each in examples]
+    values, buckets = [v for each in vectors for v in each.values()], [b for each in vectors for b in each]
+    rows = csr_matrix((values, buckets, np.cumsum([0, *map(len, vectors)])), shape=(len(vectors), BUCKETS))
+    worth = np.array([each.worth for each in examples])
+    yes, no = worth > 0, worth < 1
     model = LogisticRegression(
         C=freedom, solver="liblinear", dual=True, fit_intercept=False, random_state=0, max_iter=999
     )
     sides = np.r_[np.ones(yes.sum()), np.zeros(no.sum())]
-    return model.fit(vstack([rows[yes], rows[no]]), sides, sample_weight=np.r_[targets[yes], 1 - targets[no]])
+    model.fit(vstack([rows[yes], rows[no]]), sides, sample_weight=np.r_[worth[yes], 1 - worth[no]])
+    linear.save(name, model.coef_[0].tolist())
 
 
-def train(name: str, examples: list[Example], targets: np.ndarray, freedom: float, threshold: float) -> None:
-    rows, authors = matrix(name, examples), np.array([each.author for each in examples])
-    scores = np.zeros(len(examples))
-    for seen, unseen in GroupKFold(FOLDS).split(rows, groups=authors):
-        scores[unseen] = fit(rows[seen], targets[seen], freedom).predict_proba(rows[unseen])[:, 1]
-    is_made_up = np.char.startswith(authors, MADE_UP)
-    for title, part in (("real logs", ~is_made_up), (MADE_UP, is_made_up)):
-        yes, no, taken = targets[part] == 1, targets[part] == 0, scores[part] >= threshold
-        print(
-            f"{name}, {title}: AUC {roc_auc_score(yes, scores[part]):.2f}; takes {taken[yes].sum()} of {yes.sum()}"
-            f" that are, and {taken[no].sum()} of {no.sum()} that are not"
-        )
-    scorer.save(name, fit(rows, targets, freedom).coef_[0].tolist())
+def fit_encoder(examples: Sequence[Example]) -> None:
+    """Without the dull statements of real logs, which never reach it."""
+    met = [
+        each
+        for each in examples
+        if each.worth or each.author.startswith(MADE_UP) or linear.log_odds(linear.WORTH, each.statement) > HOPELESS
+    ]
+    vocabulary = encoder.vocabulary(met)
+    encoder.save(encoder.tuned(met, vocabulary), list(vocabulary), FILE)
 
 
-def main(folder: str) -> None:
-    examples = [*from_logs(Path(folder)), *made_up()]
-    worth = np.array([each.worth for each in examples])
-    train(scorer.WORTH, examples, worth, 2, PICKED_FROM)
-    lenient = scorer.probability(math.log(PICKED_FROM / (1 - PICKED_FROM)) - BENEFIT_OF_THE_DOUBT)
-    train(scorer.FORM, examples, worth, 1, lenient)
-    lasting = [each for each in examples if each.worth and each.statement.role != "assistant"]
-    train(scorer.RULE, lasting, np.array([float(each.is_a_rule) for each in lasting]), 10, RULE_FROM)
+def print_figures(title: str, examples: Sequence[Example]) -> None:
+    ratings = [Picker().rate(each.statement) for each in examples]
+    worth, picked = np.array([each.worth for each in examples]), np.array([each.is_picked for each in ratings])
+    scores = {name: [linear.log_odds(name, each.statement) for each in examples] for name in linear.FEATURES}
+    scores["whole"] = [each.score for each in ratings]
+    lasting, is_a_rule = worth == 1, np.array([each.is_a_rule for each in examples])
+    taken = picked & np.array([each.kind == "rule" for each in ratings])
+    print(f"{title}: {len(examples)} statements by {len({each.author for each in examples})} authors")
+    print("  AUC:", ", ".join(f"{name} {roc_auc_score(lasting, each):.2f}" for name, each in scores.items()))
+    print(f"  picks {picked.sum()}, with {picked[lasting].mean():.0%} of the {lasting.sum()} lasting ones")
+    print(f"  of those picked, {lasting[picked].mean():.0%} are lasting and {(worth[picked] == 0).mean():.0%} passing")
+    print(f"  keeps {taken.sum()} as rules, {(taken & is_a_rule).sum()} of them among the {is_a_rule.sum()} real ones")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--figures", action="store_true")
+    options = parser.parse_args()
+    examples = [each for each in (*from_logs(options.folder), *made_up()) if is_english(each.statement.text)]
+    if not options.figures:
+        seen = [each for each in examples if not is_held_out(each)]
+        fit_linear(linear.WORTH, seen, 2)
+        fit_linear(linear.FORM, seen, 1)
+        fit_encoder(seen)
+    unseen = list(filter(is_held_out, examples))
+    real = [each for each in unseen if not each.author.startswith(MADE_UP)]
+    print_figures("Notes", [each for each in real if each.statement.role == "note"])
+    print_figures("Transcripts", [each for each in real if each.statement.role != "note"])
+    print_figures("Made up", [each for each in unseen if each.author.startswith(MADE_UP)])
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

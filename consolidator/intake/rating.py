@@ -9,8 +9,10 @@ from consolidator.intake.read_back import read_back
 from consolidator.memory import state
 from consolidator.memory.known_projects import KnownProjects
 from consolidator.picking.blocks import plain
+from consolidator.picking.explanations import with_explanations_joined
 from consolidator.picking.lessons import Lesson
 from consolidator.picking.picker import Picker, Rating
+from consolidator.picking.retellings import with_later_tellings_preferred
 from consolidator.picking.statements import Statement, statements_of
 from consolidator.text.words import sentences_of, stems_of
 from consolidator.verify import windows
@@ -42,13 +44,19 @@ class Rater:
         every = statements_of([piece for line in episode for piece in windows.pieces(line, limit)])
         statements = [each for each in every if any(line.n in numbers for line in each.lines)]
         echoes = self._read_back(statements, episode)
+
+        def last_due(statement: Statement) -> Line:
+            return next(line for line in reversed(statement.lines) if line.n in numbers)
+
+        rated = (
+            Rating(statement, 0, False, "an echo of a fact that it was given", is_final=True)
+            if at in echoes
+            else pickers[last_due(statement).project].rate(statement)
+            for at, statement in enumerate(statements)
+        )
         found = defaultdict(list)
-        for at, statement in enumerate(statements):
-            last = next(line for line in reversed(statement.lines) if line.n in numbers)
-            if at in echoes:
-                found[last].append(Rating(statement, 0, False, "an echo of a fact that it was given", is_final=True))
-            else:
-                found[last].append(pickers[last.project].rate(statement))
+        for rating in with_later_tellings_preferred(with_explanations_joined(rated)):
+            found[last_due(rating.statement)].append(rating)
         return dict(found)
 
     def picked_in(self, look: Look) -> int:

@@ -7,7 +7,7 @@ from consolidator.llm import prompts
 from consolidator.llm.model import Model, yes_or_no
 from consolidator.nightly.writer import restate
 from consolidator.picking import quoting
-from consolidator.picking.picker import Picker, Rating
+from consolidator.picking.picker import NEAR_MISS, Picker, Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
 from consolidator.text.splitting import standalone_claims
@@ -22,7 +22,6 @@ from consolidator.verify.statement_passage import passage_of
 # A longer statement mostly names its subject, and having it copied would be most of a night's time.
 LONGEST_RESTATED = 100  # characters
 ON_TOPIC_FROM = 0.5
-_NEAR_MISS = 0.1  # the least score at which a model is asked whether `focus` covers a statement
 
 
 class WindowPipeline:
@@ -50,7 +49,7 @@ class WindowPipeline:
         """Code finds a phrase's own words. Other words for the same subject take a model."""
         if rating.is_final:
             return rating
-        is_near = not rating.is_picked and rating.score >= _NEAR_MISS
+        is_near = not rating.is_picked and rating.score >= NEAR_MISS
         if is_near and (phrase := self._topic(rating.statement, picker.focus)):
             rating = replace(rating, is_picked=True, reason=f'focus: "{phrase}"')
         if rating.is_picked and self._topic(rating.statement, picker.ignore):

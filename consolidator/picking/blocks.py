@@ -33,6 +33,10 @@ def is_heading(line: Line) -> bool:
     return line.text.startswith("#") and line.text.lstrip("#").startswith(" ")
 
 
+def is_prose(line: Line) -> bool:
+    return not (is_heading(line) or _ITEM.match(line.text))
+
+
 @dataclass
 class Block:
     lines: list[Line]

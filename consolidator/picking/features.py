@@ -26,7 +26,7 @@ Vector = dict[int, float]
 def vector(statement: Statement) -> Vector:
     """Each group has a length of its own, so that a long statement's many words do not drown its place."""
     text = statement.text[:_MOST_CHARACTERS]
-    words = _words(text)
+    words = words_and_kinds(text)
     return _hashed(
         (1.0, _grams(words)),
         (1.0, _letter_grams(words)),
@@ -35,14 +35,14 @@ def vector(statement: Statement) -> Vector:
         (0.6, _cues(statement, words)),
         (0.6, ["is cut off"] if text.rpartition(" ")[2] in STOP_WORDS else []),
         (0.8, _place(statement, words, len(words))),
-        (0.3, (f"before {word}" for word in _words(statement.before[:_MOST_CHARACTERS]))),
+        (0.3, (f"before {word}" for word in words_and_kinds(statement.before[:_MOST_CHARACTERS]))),
     )
 
 
 def blind_vector(statement: Statement) -> Vector:
     """Only what looks the same in every language: marks, kinds of value, size and place."""
     text = statement.text[:_MOST_CHARACTERS].translate(_WIDE_MARKS)
-    marks = ["<word>" if word[0].isalpha() else word for word in _words(text)]
+    marks = ["<word>" if word[0].isalpha() else word for word in words_and_kinds(text)]
     # A letter of another script takes more bytes, and says more.
     size = (len(text.encode(errors="replace")) + len(text)) // 11
     return _hashed((1.0, marks), (1.0, _place(statement, marks, size)))
@@ -56,7 +56,7 @@ def _hashed(*groups: tuple[float, Iterable[str]]) -> Vector:
     return found
 
 
-def _words(text: str) -> list[str]:
+def words_and_kinds(text: str) -> list[str]:
     """Values and names in code become their kind, so that no project's own are learned."""
     return [f"<{piece.lastgroup}>" if piece.lastgroup else piece[0].lower() for piece in _PIECE.finditer(text)]
 
@@ -85,16 +85,16 @@ def _grammar(words: list[str]) -> Iterator[str]:
 
 def _headings(statement: Statement) -> Iterator[str]:
     for depth, line in enumerate(reversed(statement.above[-3:])):
-        words = [word for word in _words(plain(line.text)[:100]) if word.isalpha()]
+        words = [word for word in words_and_kinds(plain(line.text)[:100]) if word.isalpha()]
         yield from (f"under {word[:6]}" for word in words)
         if depth == 0:
             yield from (f"right under {word[:6]}" for word in words)
     if label := _LABEL.match(statement.text):
-        yield from (f"right under {word[:6]}" for word in _words(label[1]))
+        yield from (f"right under {word[:6]}" for word in words_and_kinds(label[1]))
 
 
 def _cues(statement: Statement, words: list[str]) -> Iterator[str]:
-    above = [word for line in statement.above[-2:] for word in _words(plain(line.text)[:100])]
+    above = [word for line in statement.above[-2:] for word in words_and_kinds(plain(line.text)[:100])]
     for place, some in (("anywhere", words), ("first", words[:2]), ("above", above)):
         yield from (f"cue {place} {sense}" for sense in senses(some) or ["none"])
 
@@ -105,6 +105,7 @@ def _place(statement: Statement, words: list[str], length: int) -> Iterator[str]
     form = "heading" if is_heading(first) else "row" if first.text.startswith("|") else "prose"
     size = int(math.log(length + 1, 1.4))
     yield from (f"by {speaker}", f"as {form}", f"size {size}", f"by {speaker} size {size // 2}")
+    yield f"by {speaker} at {statement.stage}"
     words = words or [""]
     yield from (f"opens {words[0]}", f"by {speaker} opens {words[0]}", f"ends {words[-1]}")
     yield f"under {min(len(statement.above), 3)} ends {words[-1] == '.'} size {size // 2}"

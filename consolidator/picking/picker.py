@@ -8,12 +8,11 @@ from consolidator.picking import scorer
 from consolidator.picking.lessons import Lesson, pull
 from consolidator.picking.statements import Statement, is_a_question
 from consolidator.picking.subjects import phrase_about
-from consolidator.text.language import is_english
 
-PICKED_FROM = 0.25
-RULE_FROM = 0.3
+PICKED_FROM = 0.2
+NEAR_MISS = 0.08  # from here, a statement can be picked for another reason. "All tests pass" scores less
+RULE_FROM = 0.4
 LONGEST_STATEMENT = 1_000  # bytes. A part of a sentence may say the opposite of the whole.
-BENEFIT_OF_THE_DOUBT = 0.95  # log odds, for a statement whose words the scorer cannot read
 
 Kind = Literal["fact", "rule"]
 
@@ -40,7 +39,7 @@ class Picker:
     def rate(self, statement: Statement) -> Rating:
         if form := _form_that_states_nothing(statement):
             return Rating(statement, 0, False, form, is_final=True)
-        odds, reason = _odds(statement)
+        odds, _, reason = scorer.score(statement)
         if self.lessons and (shift := pull(self.lessons, statement.text)):
             odds, reason = odds + shift, f"like what you {'approved' if shift > 0 else 'rejected as junk'}"
         score = scorer.probability(odds)
@@ -53,9 +52,7 @@ class Picker:
 
 def kind_of(statement: Statement) -> Kind:
     """Only a person makes rules."""
-    if statement.role == "assistant" or not is_english(statement.text):
-        return "fact"
-    return "rule" if scorer.probability(scorer.log_odds(scorer.RULE, statement)) >= RULE_FROM else "fact"
+    return "rule" if statement.role != "assistant" and scorer.score(statement).rule >= RULE_FROM else "fact"
 
 
 def _form_that_states_nothing(statement: Statement) -> str | None:
@@ -66,9 +63,3 @@ def _form_that_states_nothing(statement: Statement) -> str | None:
     if is_a_question(statement.text):
         return "a question"
     return "a lead-in" if statement.text.endswith((":", "：")) and len(statement.text.split()) < 8 else None
-
-
-def _odds(statement: Statement) -> tuple[float, str]:
-    if is_english(statement.text):
-        return scorer.log_odds(scorer.WORTH, statement), "by its words"
-    return scorer.log_odds(scorer.FORM, statement) + BENEFIT_OF_THE_DOUBT, "by its form, since it is not English"

@@ -26,7 +26,7 @@ _SECTION_WORDS = stems_of(
     f"solution features files created modified built technical implementation part utc {' '.join(WEEKDAYS)}"
 )
 _NUMBERING = re.compile(r"^[\W_]*?(?=[\w`\"'(/~.$❌🚫])(?:\d[\d.]*[.)] )?")
-_EMPTY_BRACKETS = re.compile(r"[(\[][\W_]*[)\]]")
+_EMPTY_BRACKETS = re.compile(r"(?<!\w)[(\[][\W_]*[)\]]")
 _TIME_ZONE = re.compile(r"^ ?(\(?)(?:UTC|[A-Z]{1,2}T|[ACEWN][EZ][SD]T|WIB)\b(?:[+-]\d\d?)?(?=\W{2}|\W?$)")
 # Under such a heading a line says what is not so, or not yet, or no longer. Without it, it would say the opposite.
 _TURNS_THE_MEANING = re.compile(
@@ -120,7 +120,16 @@ def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list
 def _titles(statement: Statement) -> Iterator[str]:
     for line in reversed(statement.above):
         if not line.text.startswith("|"):
-            yield _title(plain(line.text), is_a_heading=line.text.startswith("#"))
+            yield _title(_leading_part(plain(line.text)), is_a_heading=line.text.startswith("#"))
+
+
+def _leading_part(text: str) -> str:
+    """Of "Build is clean. The parser now:" only the end leads to the list, unless the start turns its meaning."""
+    sentences = sentences_of(text) if text.endswith((":", "：")) else []
+    starts = [at for at, each in enumerate(sentences) if names_something(each) and not leans_on_context(each)]
+    if not starts or _turning_words(" ".join(sentences[: starts[-1]])):
+        return text
+    return " ".join(sentences[starts[-1] :])
 
 
 def _title(text: str, *, is_a_heading: bool) -> str:
@@ -129,7 +138,7 @@ def _title(text: str, *, is_a_heading: bool) -> str:
         if token.kind in {"date", "time"}:
             rest = text[token.end :]
             text = text[: token.start] + (_TIME_ZONE.sub(r"\1", rest) if token.kind == "time" else rest)
-    text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text))
+    text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1)
     if len(text) > _LONGEST_SUBJECT:
         text = text.partition(" (")[0]
     return shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), _LONGEST_SUBJECT)

@@ -1,41 +1,39 @@
-"""Linear models that ship with the product: a statement's worth, the same by its form alone, and whether it is a rule.
-
-`training/train.py` makes their weights. They hold hashes of words, and no text.
-"""
+"""Scores a statement with the models that ship with the product: the quick one first, then the encoder."""
 
 import math
-import struct
-import zlib
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from typing import NamedTuple
 
-from consolidator.picking.features import BUCKETS, blind_vector, vector
+from consolidator.picking import linear
 from consolidator.picking.statements import Statement
+from consolidator.text.language import is_english
 
-WORTH, FORM, RULE = "worth", "form", "rule"
-FEATURES = {WORTH: vector, FORM: blind_vector, RULE: vector}
-_STEPS = 1024  # to a unit of weight
-_LAYOUT = struct.Struct(f"<{BUCKETS}h")
+# All in log odds.
+HOPELESS = -3.5  # by the linear model. The encoder takes fifty times as long, and is spared these.
+BENEFIT_OF_THE_DOUBT = 0.95  # for a statement whose words the scorer cannot read
+_SUREST = 2.5  # so that one rejection as junk can outweigh it
+
+_ENCODERS_SHARE = 0.5  # the two err on different statements
 
 
-def log_odds(model: str, statement: Statement) -> float:
-    weights = _weights(model)
-    return math.fsum(weights[bucket] * value for bucket, value in FEATURES[model](statement).items()) / _STEPS
+class Score(NamedTuple):
+    worth: float  # in log odds
+    rule: float  # the probability that it says what is to be done, or never done, from now on
+    reason: str
+
+
+def score(statement: Statement) -> Score:
+    if not is_english(statement.text):
+        by_form = linear.log_odds(linear.FORM, statement) + BENEFIT_OF_THE_DOUBT
+        return Score(by_form, 0, "by its form, since it is not English")
+    quick = linear.log_odds(linear.WORTH, statement)
+    if quick < HOPELESS:
+        return Score(quick, 0, "by its words")
+    from consolidator.picking import encoder  # NumPy is slow to load, and most commands score nothing
+
+    read = encoder.shipped().odds(statement)
+    worth = quick + _ENCODERS_SHARE * (read.worth - quick)
+    return Score(min(worth, _SUREST), probability(read.rule), "by its words")
 
 
 def probability(odds: float) -> float:
     return 1 / (1 + math.exp(-odds))
-
-
-def save(model: str, weights: Sequence[float]) -> None:
-    _file(model).write_bytes(zlib.compress(_LAYOUT.pack(*(round(each * _STEPS) for each in weights)), 9))
-
-
-@cache
-def _weights(model: str) -> tuple[int, ...]:
-    return _LAYOUT.unpack(zlib.decompress(_file(model).read_bytes()))
-
-
-def _file(model: str) -> Path:
-    return Path(__file__).with_name(f"{model}.weights")

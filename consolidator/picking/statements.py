@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
-from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, plain
+from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
+from consolidator.picking.exchanges import Stage, stages_of
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tasks import open_task_mark
 from consolidator.text.words import sentences_of
@@ -25,11 +26,12 @@ class Statement:
     lines: Sequence[Line]  # its own
     above: Sequence[Line] = ()  # headings, a lead-in, a parent bullet or a table's header, outermost first
     question: Line | None = None  # the other speaker's, which it answers
-    before: str = ""  # the sentence before it in its paragraph
+    before: str = ""  # the sentence before it in its paragraph, or the one that it leans on
     is_narration: bool = False  # an assistant said it on the way to another tool call
     lines_before: Sequence[Line] = ()  # those that `before` lies on
     after: str = ""  # the next sentences of its paragraph, which may take it back
     is_in_an_open_task: bool = False
+    stage: Stage = "talk"
 
     @property
     def role(self) -> Role:
@@ -48,23 +50,36 @@ def statements_of(lines: Sequence[Line]) -> Iterator[Statement]:
     by_number = {line.n: line for line in reversed(lines)}
     turns = [list(turn) for _, turn in groupby(lines, lambda line: line.role)]
     question = None
-    for turn, following in zip(turns, [*turns[1:], []], strict=False):
+    for turn, following, stage in zip(turns, [*turns[1:], []], stages_of(turns), strict=False):
         if turn[0].role == "tool":
             continue
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
-        headers = {line.parents[-1] for line in turn if line.parents and line.text.startswith("|")}
-        for _, message in groupby(turn, lambda line: "" if line.role == "note" else line.key_stem):
-            for block in blocks_of(message):
-                if not (block.lines[0].n in headers and block.lines[0].text.startswith("|")):
-                    yield from _in_block(block, by_number, question, is_narration)
-                question = None
-        if turn[0].role != "note" and is_a_question(turn[-1].text):
-            question = turn[-1]
+        for statement in _in_turn(turn, by_number):
+            yield replace(statement, question=question, is_narration=is_narration, stage=stage)
+            question = None
+        question = turn[-1] if turn[0].role != "note" and is_a_question(turn[-1].text) else None
 
 
-def _in_block(
-    block: Block, by_number: Mapping[int, Line], question: Line | None, narrates: bool
-) -> Iterator[Statement]:
+def _in_turn(turn: Sequence[Line], by_number: Mapping[int, Line]) -> Iterator[Statement]:
+    headers = {line.parents[-1] for line in turn if line.parents and line.text.startswith("|")}
+    for _, message in groupby(turn, lambda line: "" if line.role == "note" else line.key_stem):
+        last = None
+        for block in blocks_of(message):
+            if block.lines[0].n in headers and block.lines[0].text.startswith("|"):
+                continue
+            for statement in _in_block(block, by_number):
+                if last and _goes_on_from(last, statement):
+                    statement = replace(statement, before=last.text, lines_before=last.lines)
+                yield (last := statement)
+
+
+def _goes_on_from(last: Statement, statement: Statement) -> bool:
+    """A paragraph that opens with "It" or "This means" is about the one before. A list's items stand side by side."""
+    are_paragraphs = all(map(is_prose, (last.lines[0], statement.lines[0]))) and last.above == statement.above
+    return are_paragraphs and not statement.before and leans_on_context(statement.text)
+
+
+def _in_block(block: Block, by_number: Mapping[int, Line]) -> Iterator[Statement]:
     first = block.lines[0]
     # A plain log's first entry is the parent of the next ones, and no heading for them.
     above = [by_number[n] for n in first.parents if n in by_number and _governs(by_number[n], first)]
@@ -78,9 +93,7 @@ def _in_block(
                 sentence,
                 lines[at],
                 above,
-                question=None if at else question,
                 before=sentences[at - 1] if at else "",
-                is_narration=narrates,
                 lines_before=lines[at - 1] if at else (),
                 after=" ".join(sentences[at + 1 : at + 1 + _MOST_SENTENCES_AFTER]),
                 is_in_an_open_task=is_open,

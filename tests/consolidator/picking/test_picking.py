@@ -104,6 +104,23 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
         ("## Gateway (14:05 UTC)\n- Port is 443", ["Gateway: Port is 443"]),
         ("fixed the cron on alder\nraised the pool to 20", ["fixed the cron on alder", "raised the pool to 20"]),
         ("user: Never push straight to main. OK?", ["Never push straight to main.", "OK?"]),
+        (
+            "Build is clean. The parser now:\n- skips rows that have no date",
+            ["Build is clean. The parser now:", "The parser now: skips rows that have no date"],
+        ),
+        (
+            "Avoid these. The parser then:\n- skips rows that have no date",
+            ["Avoid these. The parser then:", "Avoid these. The parser then: skips rows that have no date"],
+        ),
+        ("## `draw()` limits\n- Labels are cut at 20 letters", ["`draw()` limits: Labels are cut at 20 letters"]),
+        (
+            "The cache is in Redis.\n\nIt holds carts for a day.",
+            ["The cache is in Redis.", "The cache is in Redis. It holds carts for a day."],
+        ),
+        (
+            "- The cache is in Redis\n- It takes a day to get a key",
+            ["The cache is in Redis", "It takes a day to get a key"],
+        ),
         ("- **Use `a[b](c)`** in [[docs|the manual]]", ["Use `a[b](c)` in the manual"]),
     ],
 )
@@ -229,7 +246,7 @@ def test_focus_and_ignore_hold_for_all_projects_or_one(cli, note, configure, set
 def test_a_model_finds_a_phrases_subject_in_other_words(cli, ollama, note, monkeypatch):
     hosting, review = "Hosting came to $12.", "Odile signs off every change to the billing module."
     note(hosting, review, PORT)
-    monkeypatch.setattr("consolidator.nightly.window_pipeline._NEAR_MISS", 0)
+    monkeypatch.setattr("consolidator.nightly.window_pipeline.NEAR_MISS", 0)
     monkeypatch.setenv("CONSOLIDATE_FOCUS", "prices")
     monkeypatch.setenv("CONSOLIDATE_IGNORE", "who is reviewing what")
     about = {(hosting, "prices"), (review, "who is reviewing what")}

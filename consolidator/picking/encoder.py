@@ -1,0 +1,84 @@
+"""A small transformer that reads a statement for what it does: a finding, an order, a report of progress.
+
+`training/encoder.py` makes its weights, and names them. Its layout is BERT's.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from consolidator.picking.pieces import pieces_of
+from consolidator.picking.statements import Statement
+
+FILE = Path(__file__).with_name("encoder.npz")
+HEAD_WIDTH = 32
+_MOST_REMEMBERED = 20_000
+
+Matrix = NDArray[np.float32]
+
+
+class Odds(NamedTuple):
+    """In logarithms."""
+
+    worth: float
+    rule: float
+
+
+class Encoder:
+    def __init__(self, file: Path) -> None:
+        with np.load(file) as stored:
+            self._numbers = {piece: n for n, piece in enumerate(stored["vocabulary"].tobytes().decode().split())}
+            self._layers = int(stored["layers"])
+            # Large matrices are stored as small whole numbers, with a step for each row.
+            self._weights: dict[str, Matrix] = {
+                name: stored[name] * stored.get(f"{name}.step", np.float32(1))
+                for name in stored.files
+                if name.endswith((".weight", ".bias"))
+            }
+        # Planning, the night and a fact's kind each ask about the same statement.
+        self._remembered = lru_cache(_MOST_REMEMBERED)(self._odds)
+
+    def odds(self, statement: Statement) -> Odds:
+        return self._remembered(*map(tuple, pieces_of(statement, self._numbers)))
+
+    def _odds(self, context: Sequence[int], own: Sequence[int]) -> Odds:
+        pieces, weights = [*context, *own], self._weights
+        is_own = [0] * len(context) + [1] * len(own)
+        states = weights["pieces.weight"][pieces] + weights["places.weight"][: len(pieces)]
+        states = self._normalised("input", states + weights["parts.weight"][is_own])
+        for layer in range(self._layers):
+            states = self._normalised(f"{layer}.attended", states + self._attention(layer, states))
+            widened = _gelu(self._linear(f"{layer}.widen", states))
+            states = self._normalised(f"{layer}.output", states + self._linear(f"{layer}.narrow", widened))
+        return Odds(*self._linear("verdict", states[len(context) :].mean(axis=0)).tolist())
+
+    def _attention(self, layer: int, states: Matrix) -> Matrix:
+        queries, keys, values = (
+            self._linear(f"{layer}.{name}", states).reshape(len(states), -1, HEAD_WIDTH).swapaxes(0, 1)
+            for name in ("query", "key", "value")
+        )
+        scores = queries @ keys.swapaxes(1, 2) / HEAD_WIDTH**0.5
+        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        mixed = shares / shares.sum(axis=-1, keepdims=True) @ values
+        return self._linear(f"{layer}.join", mixed.swapaxes(0, 1).reshape(states.shape))
+
+    def _linear(self, name: str, states: Matrix) -> Matrix:
+        return states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+
+    def _normalised(self, name: str, states: Matrix) -> Matrix:
+        scaled: Matrix = (states - states.mean(axis=-1, keepdims=True)) / states.std(axis=-1, keepdims=True)
+        return scaled * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+
+
+def _gelu(x: Matrix) -> Matrix:
+    gated: Matrix = x * (1 + np.tanh(0.7978846 * (x + 0.044715 * x * x * x))) / 2
+    return gated
+
+
+@cache
+def shipped() -> Encoder:
+    return Encoder(FILE)

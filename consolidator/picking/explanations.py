@@ -1,0 +1,37 @@
+"""Keeps an assistant's explanation whole. "Root cause: git scans that folder" says little without what follows."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from consolidator.picking.picker import NEAR_MISS, Rating
+from consolidator.text.words import stems_of
+
+_LONGEST = 450  # characters
+
+
+def with_explanations_joined(ratings: Iterable[Rating]) -> list[Rating]:
+    joined: list[Rating] = []
+    for rating in ratings:
+        if joined and _are_one_explanation(joined[-1], rating):
+            joined[-1] = _as_one(joined[-1], rating)
+        else:
+            joined.append(rating)
+    return joined
+
+
+def _are_one_explanation(first: Rating, second: Rating) -> bool:
+    earlier, later = first.statement, second.statement
+    are_neighbours = later.role == "assistant" and later.before and later.lines_before[-1] == earlier.lines[-1]
+    if not (are_neighbours and earlier.text.endswith(later.before)) or len(earlier.text + later.text) > _LONGEST:
+        return False
+    if first.is_picked and second.is_picked:  # two facts stay two, so that one can change without the other
+        return not stems_of(earlier.text).isdisjoint(stems_of(later.text))
+    picked, other = (first, second) if first.is_picked else (second, first)
+    return picked.is_picked and not other.is_final and other.score >= NEAR_MISS
+
+
+def _as_one(first: Rating, second: Rating) -> Rating:
+    earlier, later = first.statement, second.statement
+    lines = list(dict.fromkeys([*earlier.lines, *later.lines]))
+    whole = replace(earlier, text=f"{earlier.text} {later.text}", lines=lines, after=later.after)
+    return replace(max(first, second, key=lambda each: (each.is_picked, each.score)), statement=whole)

@@ -1,0 +1,108 @@
+"""What is taken from a conversation. None of these sentences is among the scorer's examples."""
+
+import pytest
+
+from tests.agents import converse
+from tests.consolidator.picking.test_picking import picked, statements
+
+
+@pytest.fixture
+def said(home):
+    return lambda role, text: converse("talk", home / "kiln", (role, text))
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "Do not edit any files yet.",
+        "Implement the invoice importer in scripts/import_invoices.py",
+        "Please fix the legend so that it does not hide the last bar.",
+        "help me debug why the tooltips are not appearing",
+        "Reply with the list of findings only.",
+        "Make sure the export button works in Safari too.",
+    ],
+)
+def test_an_order_for_one_task_is_not_kept(cli, said, order):
+    said("user", order)
+    assert [each["picked"] for each in cli.json("episodes")[0]["statements"]] == [False]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Never put customer names in a commit message.",
+        "from now on run the type checker before you tell me it's done",
+        "we always use integer cents for money in this codebase",
+        "I prefer dataclasses to dicts.",
+    ],
+)
+def test_a_standing_rule_is_kept_as_a_rule(cli, ollama, said, rule):
+    said("user", rule)
+    cli()
+    assert [(each["text"], each["kind"]) for each in cli.json("facts")] == [(rule, "rule")]
+
+
+CAUSE = "Root cause: the exporter opens one connection for each tenant."
+EFFECT = "With more than 40 tenants the connection pool runs dry, so the nightly export hangs."
+
+
+def test_an_explanation_is_one_fact_without_the_chatter_around_it(cli, ollama, said):
+    said("assistant", f"I have now read all the files. {CAUSE} {EFFECT} Let me run the tests again.")
+    cli()
+    assert cli.texts("facts") == [f"{CAUSE} {EFFECT}"]
+
+
+def test_two_facts_of_one_paragraph_stay_two(cli, said):
+    facts = ["The API listens on port 8410.", "Backups are kept for 30 days."]
+    said("assistant", " ".join(facts))
+    assert picked(cli) == facts
+
+
+def test_what_is_ignored_does_not_come_in_with_its_neighbour(cli, said, configure):
+    configure("ignore = 'nightly export'")
+    said("assistant", f"{CAUSE} {EFFECT}")
+    assert picked(cli) == [CAUSE]
+
+
+def test_a_statement_knows_where_it_stands_to_the_edits():
+    found = statements(
+        "user: What does this do?\nassistant: It rounds.\n"
+        "user: Plan a fix.\nassistant: Round half up.\n"
+        "user: Go ahead.\nassistant: Editing now.\ntool: $ Edit tide.py\nassistant: It is fixed."
+    )
+    assert [each.stage for each in found] == ["talk"] * 2 + ["planning"] * 2 + ["before"] * 2 + ["after"]
+
+
+BUG = "`parse_tide` rounds every height down because it casts the feed's value to int."
+FIXED = "`parse_tide` now rounds each height half up, where it used to cast the feed's value to int."
+
+
+def edit(home):
+    return [{"type": "tool_use", "id": "1", "name": "Edit", "input": {"file_path": str(home / "kiln/tide.py")}}]
+
+
+@pytest.mark.parametrize("speaker", ["user", "assistant"])
+def test_a_bug_that_is_then_fixed_gives_way_to_the_fix(cli, ollama, home, picks_all, speaker):
+    converse("talk", home / "kiln", (speaker, BUG), ("assistant", edit(home)), ("assistant", FIXED))
+    [first, _] = cli.json("episodes")[0]["statements"]
+    assert (first["picked"], first["reason"]) == (False, "told again after the edit, in line 3")
+    cli()
+    assert cli.texts("facts") == [FIXED]
+
+
+@pytest.mark.parametrize(
+    ("speaker", "before", "after"),
+    [
+        ("user", "Never round a height in `parse_tide` down.", "`parse_tide` now does not round a height down."),
+        ("user", "The tide feed moved to port 8410.", "The client now reads the tide feed from port 8410."),
+        ("assistant", BUG, "Backups are kept for 30 days."),
+    ],
+)
+def test_a_rule_a_persons_fact_and_another_subject_outlast_an_edit(cli, home, picks_all, speaker, before, after):
+    converse("talk", home / "kiln", (speaker, before), ("assistant", edit(home)), ("assistant", after))
+    assert picked(cli) == [before, after]
+
+
+def test_without_an_edit_nothing_gives_way(cli, home, picks_all):
+    converse("talk", home / "kiln", ("user", BUG), ("assistant", FIXED))
+    assert picked(cli) == [BUG, FIXED]

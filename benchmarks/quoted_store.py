@@ -1,27 +1,55 @@
-"""Runs the job on logs with a scripted model, which copies each picked statement and approves of it.
+"""Makes the store for search.py: each statement on a line that a question names, in its source's words.
 
-Usage: PYTHONPATH=. python benchmarks/quoted_store.py LOGS STORE
+Usage: PYTHONPATH=. python benchmarks/quoted_store.py FOLDER STORE
+FOLDER holds the logs that logs/questions.jsonl names, as OWNER/NAME/PATH. logs/tune.jsonl has their addresses.
 
-The picker and the code checks are the real ones, so the facts are real ones in their sources' words.
+The job runs with a scripted model, and without the scorer, so that a new scorer does not change what is searched.
 """
 
+import json
 import os
-import subprocess
 import sys
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
-from tests.command_line import PROGRAM
+from search import QUESTIONS
+from unseen import logs_of
+
+from consolidator import api
+from consolidator.picking.scorer import Score
+from consolidator.picking.statements import Statement
 from tests.scripted_ollama import MODEL, ScriptedOllama
+
+
+def picking(numbers: set[int]) -> Callable[[Statement], Score]:
+    return lambda statement: Score(9 if any(line.n in numbers for line in statement.lines) else -9, 0, "asked about")
+
+
+def main(folder: Path, store: str) -> None:
+    asked: defaultdict[str, set[int]] = defaultdict(set)
+    for question in map(json.loads, QUESTIONS.read_text().splitlines()):
+        asked[question["log"]].update(question["lines"])
+    logs = logs_of("tune", folder, only=list(asked))
+    ollama = ScriptedOllama()
+    try:
+        for path, log in logs.items():
+            with (
+                patch("consolidator.picking.scorer.score", picking(asked[f"{log['repo']}/{log['path']}"])),
+                patch("consolidator.intake.rating.with_later_tellings_preferred", list),
+            ):
+                run = api.run(path, store=store, model=MODEL, ollama_host=ollama.url, search_by_meaning=False)
+            if not run.ok:
+                sys.exit("\n".join(run.errors))
+    finally:
+        ollama.close()
+
 
 if __name__ == "__main__":
     if len(sys.argv) != 3 or Path(sys.argv[2]).exists():
         sys.exit(f"{__doc__}\nSTORE must not exist yet.")
-    ollama = ScriptedOllama()
-    with TemporaryDirectory() as home:  # so that no settings of yours apply, and no export is touched
-        environment = {"HOME": home, "OLLAMA_HOST": ollama.url, "CONSOLIDATE_SEARCH_BY_MEANING": "false"}
-        environment |= {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
-        arguments = "--episodes", sys.argv[1], "--store", sys.argv[2], "--model", MODEL
-        status = subprocess.run([PROGRAM, *arguments], env=environment, check=False).returncode
-    ollama.close()
-    sys.exit(status)
+    # So that no settings of yours apply, and no export is touched.
+    with TemporaryDirectory() as home, patch.dict(os.environ, {"HOME": home}, clear=True):
+        main(Path(sys.argv[1]), sys.argv[2])

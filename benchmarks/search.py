@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/search.py STORE [--misses]
 
-STORE is what the job made of the logs in logs/final.jsonl, kept as OWNER/NAME/PATH. It is copied, and not changed.
+quoted_store.py makes STORE from public logs. It is copied, and not changed.
 A question names its answer by log and line, and by a word where a line gives several facts.
 """
 
@@ -23,7 +23,7 @@ from store import claims
 from store.database import Store, open_store
 from store.tables import ClaimRow
 
-QUESTIONS = Path(__file__).parent / "logs/final-questions.jsonl"
+QUESTIONS = Path(__file__).parent / "logs/questions.jsonl"
 
 
 @dataclass(frozen=True)

@@ -40,9 +40,10 @@ class Recorder(Watcher):
         print(f"FAILED {message}")
 
 
-def logs_of(part: str, folder: Path) -> dict[Path, dict]:
+def logs_of(part: str, folder: Path, only: Sequence[str] = ()) -> dict[Path, dict]:
     listed = map(json.loads, Path(__file__).with_name("logs").joinpath(f"{part}.jsonl").read_text().splitlines())
     logs = {folder.absolute() / log["repo"] / log["path"]: log for log in listed}
+    logs = {path: log for path, log in logs.items() if not only or any(each in str(path) for each in only)}
     for path, log in logs.items():
         if not path.exists():
             sys.exit(f"Save {log['path']} of the GitHub repository {log['repo']}, at {log['commit']}, as {path}.")
@@ -78,8 +79,7 @@ def print_labels(path: Path) -> None:
 
 
 def main(options: argparse.Namespace, scratch: str) -> None:
-    logs = logs_of(options.part, options.folder)
-    logs = {path: log for path, log in logs.items() if not options.only or any(x in str(path) for x in options.only)}
+    logs = logs_of(options.part, options.folder, options.only)
     os.environ["XDG_CACHE_HOME"] = options.cache or scratch
     settings, selection = load_settings(store=f"{scratch}/store.db"), Selection(paths=list(logs))
     backlog = Backlog(settings, selection, None)

@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[1]
         ("night.py logs", "of the GitHub repository"),
         ("projects.py logs", "the GitHub repository"),
         ("unseen.py tune logs out.jsonl", "of the GitHub repository"),
-        ("search.py absent.db", "logs/final.jsonl"),
+        ("search.py absent.db", "quoted_store.py makes"),
+        ("quoted_store.py logs new.db", "of the GitHub repository"),
     ],
 )
 def test_missing_data(tmp_path, command, hint):

@@ -20,9 +20,10 @@ def said(home):
         "help me debug why the tooltips are not appearing",
         "Reply with the list of findings only.",
         "Make sure the export button works in Safari too.",
+        "We should encrypt the exports at some point.",
     ],
 )
-def test_an_order_for_one_task_is_not_kept(cli, said, order):
+def test_an_order_for_one_task_or_a_wish_for_some_day_is_not_kept(cli, said, order):
     said("user", order)
     assert [each["picked"] for each in cli.json("episodes")[0]["statements"]] == [False]
 
@@ -34,6 +35,7 @@ def test_an_order_for_one_task_is_not_kept(cli, said, order):
         "from now on run the type checker before you tell me it's done",
         "we always use integer cents for money in this codebase",
         "I prefer dataclasses to dicts.",
+        "Run the tests before committing.",
     ],
 )
 def test_a_standing_rule_is_kept_as_a_rule(cli, ollama, said, rule):

@@ -18,7 +18,7 @@ _MOST_WRAPPED_LINES = 40
 _WRAP_WIDTHS = range(50, 130)
 _MARK = re.compile(r"(?:(?:[-*+•]|>(?! +\d+[^\d.)])|#{1,6}|\d{1,3}[.)]) +)+")  # before a number, > means "more than"
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
-_COLONS = (":", "：")
+COLONS = (":", "：")
 
 
 def plain(text: str) -> str:
@@ -79,18 +79,14 @@ def _wraps_onto(block: Block, line: Line) -> bool:
     first, last = block.lines[0], block.lines[-1].text
     if block.is_code or line.parents[-1:] != (first.n,) or is_heading(first) or _ITEM.match(line.text):
         return False
-    if (
-        len(block.lines) >= _MOST_WRAPPED_LINES
-        or len(last) < _WRAP_WIDTHS.start
-        or last.rstrip("*_ ").endswith(_COLONS)
-    ):
+    if len(block.lines) >= _MOST_WRAPPED_LINES or len(last) < _WRAP_WIDTHS.start or last.rstrip("*_ ").endswith(COLONS):
         return False
     return not line.text[0].isupper() or (not last.endswith((".", "!", "?")) and len(last) in _WRAP_WIDTHS)
 
 
 def _completion(lead_in: Block, following: Sequence[Block]) -> Sequence[Block]:
     """The short items or the command that a line with a colon leads to."""
-    if lead_in.is_code or not lead_in.text.endswith(_COLONS) or is_heading(lead_in.lines[0]):
+    if lead_in.is_code or not lead_in.text.endswith(COLONS) or is_heading(lead_in.lines[0]):
         return ()
     items = list(takewhile(lambda each: lead_in.lines[0].n in each.lines[0].parents and not each.is_code, following))
     if not items and following and following[0].is_code and len(following[0].lines) <= _MOST_CODE_LINES:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from consolidator.picking import scorer
+from consolidator.picking.blocks import COLONS
 from consolidator.picking.lessons import Lesson, pull
 from consolidator.picking.statements import Statement, is_a_question
 from consolidator.picking.subjects import phrase_about
@@ -62,4 +63,4 @@ def _form_that_states_nothing(statement: Statement) -> str | None:
         return "too long to be one fact"
     if is_a_question(statement.text):
         return "a question"
-    return "a lead-in" if statement.text.endswith((":", "：")) and len(statement.text.split()) < 8 else None
+    return "a lead-in" if statement.text.endswith(COLONS) and len(statement.text.split()) < 8 else None

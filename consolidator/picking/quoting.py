@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from consolidator.picking.blocks import LONGEST_JOINED, is_heading, plain
+from consolidator.picking.blocks import COLONS, LONGEST_JOINED, is_heading, plain
 from consolidator.picking.statements import Statement
 from consolidator.text.relative_dates import with_absolute_dates
 from consolidator.text.splitting import leans_on_context
@@ -125,7 +125,7 @@ def _titles(statement: Statement) -> Iterator[str]:
 
 def _leading_part(text: str) -> str:
     """Of "Build is clean. The parser now:" only the end leads to the list, unless the start turns its meaning."""
-    sentences = sentences_of(text) if text.endswith((":", "：")) else []
+    sentences = sentences_of(text) if text.endswith(COLONS) else []
     starts = [at for at, each in enumerate(sentences) if names_something(each) and not leans_on_context(each)]
     if not starts or _turning_words(" ".join(sentences[: starts[-1]])):
         return text

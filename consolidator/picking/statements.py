@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
-from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
+from consolidator.picking.blocks import COLONS, LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
 from consolidator.picking.exchanges import Stage, stages_of
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tasks import open_task_mark
@@ -101,7 +101,7 @@ def _in_block(block: Block, by_number: Mapping[int, Line]) -> Iterator[Statement
 
 
 def _governs(parent: Line, line: Line) -> bool:
-    is_marked = plain(parent.text) != parent.text or parent.text.endswith((":", "："))
+    is_marked = plain(parent.text) != parent.text or parent.text.endswith(COLONS)
     return is_marked or (parent.text[0].isupper() and line.text[0].islower())
 
 

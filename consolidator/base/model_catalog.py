@@ -5,6 +5,7 @@ from dataclasses import dataclass
 DEFAULT_MODEL = "qwen3:4b-instruct"
 DEFAULT_MODEL_BYTES = 2_500_000_000
 FALLBACK_MODEL = "smollm3:3b"
+TEST_MODEL = "smollm2:135m"  # chosen for being small, by those who know that it is useless
 
 END_OF_TURN = "<|im_end|>"
 
@@ -55,7 +56,7 @@ RECIPES = {
         download_bytes=3_400_000_000,
         model_bytes=1_000_000_000,
     ),
-    "smollm2:135m": Recipe(
+    TEST_MODEL: Recipe(
         repository="HuggingFaceTB/SmolLM2-135M-Instruct",
         weights=("model.safetensors",),
         quantization="Q8_0",

@@ -1,5 +1,6 @@
 """`consolidate init` and `demo`, which download what is missing."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from consolidator.base import given, paths
 from consolidator.base.config import Settings, load_settings
 from consolidator.base.config_file import save_settings
 from consolidator.base.errors import ModelError
-from consolidator.base.model_catalog import one_that_works
+from consolidator.base.model_catalog import TEST_MODEL, one_that_works
 from consolidator.base.phrases import count, short
 from consolidator.cli import options, output
 from consolidator.cli.connect import offer_to_connect
@@ -22,7 +23,7 @@ from consolidator.intake.backlog import Selection
 from consolidator.llm import embedding
 from consolidator.llm.pool import Models
 from consolidator.llm.setup.provision import provision
-from consolidator.nightly.model_trial import try_models
+from consolidator.nightly.model_trial import Trial, try_models
 from consolidator.recall.indexing import uses_meaning
 from consolidator.verify.checks.ladder import GATE, climb
 from consolidator.verify.judges import nli
@@ -107,21 +108,34 @@ def _provisioned(settings: Settings, *, save_model: bool = True, try_first: bool
 
 
 def _try(settings: Settings) -> None:
-    """Refuses a newly chosen model that cannot answer at all. Any other fault is a warning."""
+    """Refuses a newly chosen model that cannot answer, or is of no use in any role. Any other fault is a warning."""
     say(f"Trying {settings.model} with a few calls. On a CPU that can take a minute or two.")
+    weak: list[Trial] = []
     with Models(settings) as models:
         for trial in try_models(models):
-            who, detail, better = f"{trial.model} as {trial.role}", trial.answer.detail, one_that_works(trial.model)
+            who, detail = f"{trial.model} as {trial.role}", trial.answer.detail
             if trial.answer.status == "ok":
                 say(f"{who}: {detail}")
             elif trial.answer.status == "warn":
                 output.show_warning(f"{who}: {detail}")
             else:
-                flag = "--judge" if trial.role == "judge" and settings.judges else "--model"
-                failure = f"{who} failed its trial. {detail} To change it: `consolidate init {flag} {better}`."
+                failure = f"{who} failed its trial. {detail} {_remedy(trial, settings)}"
                 if trial.cannot_answer and not _is_saved(trial.model):
                     raise ModelError(f"{failure} {trial.model} was not saved.")
                 output.show_warning(failure)
+                if trial.answers_badly:
+                    weak.append(trial)
+    if new := next((each for each in weak if each.model != TEST_MODEL and not _is_saved(each.model)), None):
+        if len(weak) > len(settings.judge_names):
+            useless = "The trial failed for both writing and judging, so a night would keep nothing."
+            raise ModelError(f"{useless} {_remedy(new, settings)} {new.model} was not saved.")
+        if sys.stdin.isatty():
+            click.confirm("Nights are likely to fail in the same way. Save it all the same?", abort=True)
+
+
+def _remedy(trial: Trial, settings: Settings) -> str:
+    flag = "--judge" if trial.role == "judge" and settings.judges else "--model"
+    return f"To change it: `consolidate init {flag} {one_that_works(trial.model)}`."
 
 
 def _is_saved(model: str) -> bool:

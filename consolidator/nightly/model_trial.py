@@ -9,6 +9,7 @@ from consolidator.base.errors import (
     EmptyReplyError,
     ModelError,
     RefusalError,
+    ReplyError,
     ThinkingError,
     UsageError,
 )
@@ -31,6 +32,7 @@ class Trial:
     role: str
     answer: Answer
     cannot_answer: bool = False  # as opposed to answering badly or slowly
+    answers_badly: bool = False  # as opposed to a slow or absent server
 
 
 def try_models(models: Models) -> Iterator[Trial]:
@@ -42,9 +44,11 @@ def try_models(models: Models) -> Iterator[Trial]:
 
 def _tried(model: str, role: str, run: Callable[[], Answer], hopeless: tuple[type[ModelError], ...]) -> Trial:
     try:
-        return Trial(model, role, run())
+        answer = run()
     except (ModelError, UsageError) as error:
-        return Trial(model, role, Answer("fail", str(error)), isinstance(error, hopeless))
+        failure = Answer("fail", str(error))
+        return Trial(model, role, failure, isinstance(error, hopeless), answers_badly=isinstance(error, ReplyError))
+    return Trial(model, role, answer, answers_badly=answer.status == "fail")
 
 
 def _judge(models: Models, name: str) -> Answer:

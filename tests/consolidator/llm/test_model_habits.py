@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from consolidator.base import hosts
-from consolidator.base.model_catalog import DEFAULT_MODEL
+from consolidator.base.model_catalog import DEFAULT_MODEL, TEST_MODEL
 from consolidator.base.paths import config_file
 from tests.scripted_ollama import MODEL, ScriptedOllama, finished
 
@@ -79,19 +79,48 @@ def test_init_refuses_a_model_that_cannot_answer(cli, ollama, reply, status, cau
     assert saved_model() is None
 
 
-def test_init_only_warns_of_a_model_that_is_saved_already(cli, ollama, configure):
+@pytest.mark.parametrize(("reply", "cause"), [(THOUGHTS["tagged"], THINKS), (finished("Yes"), "kept the false claim")])
+def test_init_only_warns_of_a_model_that_is_saved_already(cli, ollama, configure, reply, cause):
     configure(f"model = '{MODEL}'\n")
-    always(ollama, THOUGHTS["tagged"])
-    assert THINKS in cli("init").stderr
+    always(ollama, reply)
+    assert cause in cli("init").stderr
 
 
 @pytest.mark.parametrize("reply", [finished("Yes"), finished("The the", done_reason="length")])
-def test_init_only_warns_of_a_weak_model(cli, ollama, reply):
+def test_init_refuses_a_model_that_fails_in_both_roles(cli, ollama, reply):
     always(ollama, reply)
-    warnings = cli("init").stderr
-    assert "as writer failed its trial" in warnings
-    assert "as judge failed its trial" in warnings
+    said = cli("init", status=1).stderr
+    assert "as writer failed its trial" in said
+    assert "as judge failed its trial" in said
+    assert f"init --model {DEFAULT_MODEL}`. {MODEL} was not saved." in said
+    assert not config_file().exists()
+
+
+def test_init_saves_the_model_for_tests_however_it_answers(cli, ollama):
+    ollama.digests[TEST_MODEL] = "b2" * 32
+    always(ollama, finished("Yes"))
+    assert "as judge failed its trial" in cli("init", "--model", TEST_MODEL).stderr
+    assert saved_model() == TEST_MODEL
+
+
+@pytest.mark.parametrize("role", ["writer", "judge"])
+def test_a_script_is_only_warned_of_a_model_that_fails_in_one_role(cli, ollama, role):
+    ollama.fault = lambda http, stage, request: stage == f"{role}-probe" and http.reply(finished("Yes"))
+    assert f"as {role} failed its trial" in cli("init").stderr
     assert saved_model() == MODEL
+
+
+@pytest.mark.parametrize(("typed", "status", "saved"), [(b"\n", 1, None), (b"y\n", 0, MODEL)])
+def test_a_person_is_asked_about_a_model_that_fails_in_one_role(cli, ollama, typed, status, saved):
+    ollama.fault = lambda http, stage, request: stage == "judge-probe" and http.reply(finished("Yes"))
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"\n" + typed)  # no folder of notes
+    process = cli.start("init", stdin=terminal)
+    said, _ = process.communicate(timeout=120)
+    os.close(keyboard)
+    os.close(terminal)
+    assert "Save it all the same?" in said
+    assert (process.returncode, saved_model()) == (status, saved)
 
 
 def test_init_sends_nothing_to_a_cloud_model(cli, ollama):

@@ -85,7 +85,7 @@ def episodes_command(
         output.print_json(found)
     elif not (plan.due or skipped):
         say(f"Nothing is due in {count(plan.files, 'file')}. Try --since all or --again.")
-    for warning in plan.warnings:
+    for warning in plan.warnings + backlog.drift():
         output.show_warning(warning)
     for message in plan.errors:
         output.show_error(message)

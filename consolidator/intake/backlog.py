@@ -49,7 +49,6 @@ class Plan:
     unopened: int = 0  # those of them that may turn out to have nothing due
     skipped: Counter[str] = field(default_factory=Counter)  # what is left out, by reason
     changes: dict[Path, Changes] = field(default_factory=dict)
-    censuses: list[Census | None] = field(default_factory=list)  # of the files that were opened
 
 
 class Backlog:
@@ -61,6 +60,7 @@ class Backlog:
         self._exclusions = self.known_projects.exclusions()
         self._named = {each.expanduser().absolute() for each in selection.paths}
         self._files, self._allowance = NewestFirst([]), selection.limit
+        self._censuses: list[Census | None] = []
         if selection.until and selection.until < self.since:
             raise UsageError(f"--until {selection.until} is before the first day read, {self.since}. Give --since.")
 
@@ -101,11 +101,14 @@ class Backlog:
         self._fill(plan := Plan(roots=()), room)
         return plan
 
+    def drift(self) -> list[str]:
+        """Warnings of a changed format, from all the files that any plan has opened."""
+        return drift_warnings(self._censuses)
+
     def _fill(self, plan: Plan, room: Room | None) -> None:
         statements = room.statements if room else math.inf
         plan.due = self._files.take(lambda file: self._open(file, plan, room), self._allowance, statements)
         plan.later, plan.unopened = self._files.left, self._files.unopened
-        plan.warnings += drift_warnings(plan.censuses)
         if self._allowance is not None:
             self._allowance -= len(plan.due)
 
@@ -163,7 +166,7 @@ class Backlog:
             return None
         if look.due or not is_old:
             plan.warnings += look.episode.warnings
-            plan.censuses.append(look.episode.census)
+            self._censuses.append(look.episode.census)
         plan.changes[path] = look.changes
         # What was too old has been told of at the first look.
         told = {why: len(lines) for why, lines in look.skipped.items() if why != TOO_OLD or look.changes.first_look}

@@ -76,6 +76,9 @@ class EpisodeLoop:
                 self.follow_up.settle(just_written=self.follow_up.judge(), is_last=True)
         except ModelError as error:
             self.state.fail(str(error))
+        finally:
+            for warning in self.backlog.drift():
+                self.state.warn(warning)
         if self.outcome.left and self.state.is_out_of_time:
             self.state.warn(f"The night's {self.settings.night_minutes:g} minutes ran out. What is left stays due.")
 

@@ -1,5 +1,5 @@
 import os
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -102,6 +102,20 @@ def test_the_report_and_the_probe_tell_once(cli, ollama, home):
     assert warning.startswith("Claude Code 3.0.1 may have changed its format: 2 transcripts have replies")
     probe = sources_probe(cli)
     assert (probe["status"], probe["detail"].count("Claude Code 3.0.1")) == ("warn", 1)
+
+
+@pytest.mark.parametrize("unknown", [3, 10])  # in a file: too few to warn of alone, and enough
+def test_a_night_that_plans_several_times_counts_once(cli, ollama, home, picks_all, monkeypatch, unknown):
+    monkeypatch.setattr("consolidator.nightly.estimate.Estimate.room", lambda _: 0)  # one file a plan
+    for n in range(4):
+        said = datetime.now(UTC) - timedelta(hours=n + 1)
+        prompt = user(f"Service {n} listens on port 900{n}.", timestamp=said.isoformat())
+        log = jsonl(prompt, *(record("utterance") for _ in range(unknown)))
+        os.utime(read(home / f".claude/projects/kiln/{n}.jsonl", log).source, (said.timestamp(),) * 2)
+    assert "changed its format" in cli("episodes").stderr
+    assert cli().stdout.count("There is time for more") == 3
+    [warning] = [each for each in cli.json("report")["warnings"] if "format" in each]
+    assert f"{4 * unknown} of {4 * unknown + 4} records" in warning
 
 
 def test_the_probe_looks_past_an_observers_logs(cli, ollama, home):

@@ -7,12 +7,12 @@ import argparse
 import json
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from common import listed_logs, require_saved
 from key_facts import LABELS, key_rows, print_score
 
 from consolidator.base.config import Settings, load_settings
@@ -102,17 +102,9 @@ def run_mem0(python: str, settings: Settings, logs: dict[str, Sequence[Line]]) -
 
 
 def logs_in(folder: Path, parts: Sequence[str]) -> dict[Path, str]:
-    listed = map(json.loads, Path(__file__).with_name("logs").joinpath("night.jsonl").read_text().splitlines())
-    logs = {
-        folder.absolute() / log["file"]: log for log in listed if any(part in log["file"] for part in parts or [""])
-    }
-    missing = [
-        f"Save {log['path']} of the GitHub repository {log['repo']}, at {log['commit']}, as {path}."
-        for path, log in logs.items()
-        if not path.exists()
-    ]
-    if missing or not logs:
-        sys.exit("\n".join(["Nothing was measured.", *(missing or ["No log's name holds any of those parts."])]))
+    chosen = (log for log in listed_logs("night") if any(part in log["file"] for part in parts or [""]))
+    logs = {folder.absolute() / log["file"]: log for log in chosen}
+    require_saved(logs)
     return {path: log["file"] for path, log in logs.items()}
 
 

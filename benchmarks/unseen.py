@@ -8,12 +8,12 @@ with its cited lines, for labelling. `--score LABELS` counts those labels instea
 import argparse
 import json
 import os
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from common import listed_logs, require_saved
 from key_facts import matches
 from night import print_speed, read_once
 
@@ -41,12 +41,9 @@ class Recorder(Watcher):
 
 
 def logs_of(part: str, folder: Path, only: Sequence[str] = ()) -> dict[Path, dict]:
-    listed = map(json.loads, Path(__file__).with_name("logs").joinpath(f"{part}.jsonl").read_text().splitlines())
-    logs = {folder.absolute() / log["repo"] / log["path"]: log for log in listed}
+    logs = {folder.absolute() / log["repo"] / log["path"]: log for log in listed_logs(part)}
     logs = {path: log for path, log in logs.items() if not only or any(each in str(path) for each in only)}
-    for path, log in logs.items():
-        if not path.exists():
-            sys.exit(f"Save {log['path']} of the GitHub repository {log['repo']}, at {log['commit']}, as {path}.")
+    require_saved(logs)
     return logs
 
 

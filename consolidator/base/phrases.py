@@ -16,6 +16,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def up_to(left: str, unopened: int) -> str:
+    """How much is still due. It is only a bound while files are unopened, since those may have nothing due."""
+    return f"up to {left}" if unopened else left
+
+
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, tzinfo
 from pathlib import Path
 
-from consolidator.base.phrases import count, duration, excerpt
+from consolidator.base.phrases import count, duration, excerpt, up_to
 from consolidator.cli.output import STYLES, Line, Part, claim_line, line, rows_of
 from consolidator.recall.night import Night, ProjectNews
 from consolidator.recall.report import RunEntry, RunView
@@ -82,9 +82,9 @@ def _read(night: Night) -> str:
     read = count(sum(episodes.values()), "episode")
     if night.totals.characters:
         read += f", {count(night.totals.characters, 'character')}"
-    still_due = "still due at most" if night.unopened else "still due"
-    notable = _tally({"empty": episodes.get("empty", 0), "failed": episodes.get("failed", 0), still_due: night.left})
-    return f"{read}; {notable}" if notable else read
+    notable = _tally({"empty": episodes.get("empty", 0), "failed": episodes.get("failed", 0)})
+    still_due = up_to(f"{night.left:,} still due", night.unopened) if night.left else ""
+    return "; ".join(filter(None, [read, notable, still_due]))
 
 
 def _totals(night: Night) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from consolidator.base.config import Settings, load_settings
 from consolidator.base.errors import UsageError
-from consolidator.base.phrases import count, duration, short
+from consolidator.base.phrases import count, duration, short, up_to
 from consolidator.cli import output
 from consolidator.cli.against import compare_and_show
 from consolidator.cli.output import STYLES, say
@@ -239,7 +239,7 @@ class _Narrator(_Progress):
         if outcome.judged_late:
             say(f"Judged {count(outcome.judged_late, 'candidate')} that had waited for a trusted judge.")
         if outcome.left:
-            say(f"Still due: {'up to ' if outcome.unopened else ''}{count(outcome.left, 'episode')}.")
+            say(f"Still due: {up_to(count(outcome.left, 'episode'), outcome.unopened)}.")
         for probe in outcome.probes:
             if probe.status == "warn":
                 say((f"{probe.name}: {probe.detail}", "dim"))

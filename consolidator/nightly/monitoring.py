@@ -10,6 +10,7 @@ import tenacity
 from consolidator.base.config import Settings, load_settings
 from consolidator.base.errors import LockedError, UsageError
 from consolidator.base.logging import logger
+from consolidator.base.phrases import up_to
 from consolidator.nightly.outcome import RunOutcome
 from store.database import Store
 from store.errors import StoreError
@@ -56,7 +57,7 @@ def _is_a_trial(settings: Settings) -> bool:
 
 
 def _tell(settings: Settings, outcome: RunOutcome, *, failed: bool, details: list[str]) -> None:
-    verdicts, left = outcome.verdicts, f"{'up to ' if outcome.unopened else ''}{outcome.left}"
+    verdicts, left = outcome.verdicts, up_to(str(outcome.left), outcome.unopened)
     lines = [
         f"{verdicts['keep']} kept, {verdicts['review']} for review, {verdicts['drop']} dropped.",
         f"Episodes: {outcome.episodes.total()} read, {outcome.episodes['failed']} failed, {left} left.",

@@ -13,7 +13,7 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from consolidator.base import when
 from consolidator.base.config import Settings
 from consolidator.base.errors import UsageError
-from consolidator.base.phrases import count, duration, short
+from consolidator.base.phrases import count, duration, short, up_to
 from consolidator.verify.checks import shape
 from consolidator.web import actions, listings, nights
 from consolidator.web.context import url_with
@@ -74,6 +74,7 @@ def _application(settings: Settings, store: Store) -> Flask:
         count=count,
         duration=duration,
         short=short,
+        up_to=up_to,
         with_code=with_code,
         file_name=lambda source: Path(source).name,
         local=lambda moment, form="%Y-%m-%d": datetime.fromisoformat(moment).astimezone(settings.zone).strftime(form),

@@ -53,7 +53,7 @@ def test_a_limit_opens_only_the_notes_that_are_read(cli, notes, opened, flags):
 def test_what_is_left_is_called_a_bound_while_files_are_unopened(cli, notes):
     run = cli.json("--since", "all", "--project", "shop0", "--limit", 1)["run"]  # no other file has that project
     assert (run["left"], run["unopened"], cli.json("report")["unopened"]) == (19, 19, 19)
-    assert "19 still due at most" in cli("report").stdout
+    assert "up to 19 still due" in cli("report").stdout
     assert cli.json("--since", "all")["run"]["unopened"] == 0
 
 

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import timeit
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,17 +26,19 @@ from consolidator.llm.pool import Models
 from consolidator.memory.reconcile.settling import settle_claim
 from consolidator.nightly.episode_loop import EpisodeLoop
 from consolidator.nightly.outcome import RunOutcome, Watcher
+from consolidator.nightly.run import run_job
 from consolidator.nightly.run_state import RunState
 from consolidator.text.keys import text_key
-from consolidator.verify import windows
 from consolidator.verify.cases import Case, read_cases
 from consolidator.verify.checks.ladder import SENTENCE_CHECKS, climb
 from consolidator.verify.evidence import locate_in
 from consolidator.verify.passage import Passage
 from store import claims, projects, tables
 from store.database import open_store
+from tests.scripted_ollama import MODEL, ScriptedOllama
 
 PROGRAM = Path(sys.executable).with_name("consolidate")
+NOTES_A_NIGHT = 54  # of 30 statements: at 9 s each, they fill the usual `night_minutes`
 QUERIES = "zzzz", "worker", "port", "192.0.2.7", "gateway drops connections", "why does the gatway lose its link"
 
 
@@ -112,20 +115,29 @@ def idle_night(source: Path) -> None:
         assert not models.usage() and not outcome.errors
 
 
-def memory(folder: Path) -> None:
-    for count in (200, 2_000):
-        made_up.write_notes(folder / str(count), count, lines=30)
-        peak = command(sys.executable, __file__, "--backlog", folder / str(count))()
-        print(f"a backlog of {count:,} notes, planned and cut into windows: {float(peak):.0f} MB at the peak")
+def memory(folder: Path, backlogs: Sequence[int] = (200, 2_000)) -> None:
+    """The whole job, with a scripted model in this process. It answers at once, so a limit ends the night."""
+    with closing(ScriptedOllama()) as ollama:
+        for count in backlogs:
+            made_up.write_notes(notes := folder / str(count) / "notes", count, lines=30)
+            bare = {name: value for name, value in os.environ.items() if name in ("PATH", "PYTHONPATH")}
+            bare |= {"HOME": str(notes.parent), "OLLAMA_HOST": ollama.url}
+            said = subprocess.check_output([sys.executable, __file__, "--night", notes], env=bare, text=True)
+            print(f"a night with a backlog of {count:,} notes: {said.strip()}")
 
 
-def walk_backlog(folder: Path) -> None:
-    backlog = Backlog(load_settings(), Selection([folder]), None)
-    for due in backlog.plan().due:
-        episode, lines = backlog.read(due.path)
-        for window in windows.windows_of(lines, episode.lines, windows.LARGEST_WINDOW_BYTES):
-            climb(window.lines[-1].text, [backlog.known_projects.passage(window)], SENTENCE_CHECKS)
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+def limited_night(notes: Path) -> None:
+    settings = load_settings(model=MODEL, search_by_meaning=False)
+    outcome = run_job(settings, Selection([notes], limit=NOTES_A_NIGHT), Watcher())
+    assert outcome.status == "ok" and outcome.verdicts["keep"], outcome
+    print(f"{peak_megabytes():.0f} MB at the peak, with {outcome.verdicts.total():,} candidates")
+
+
+def peak_megabytes() -> float:
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    # On Linux, `ru_maxrss` starts at the peak of the parent process.
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 def large_store(folder: Path) -> None:
@@ -200,7 +212,7 @@ IN_A_PROCESS_OF_THEIR_OWN = {
     "--checks": checks_alone,
     "--ladder": whole_ladder,
     "--idle-night": idle_night,
-    "--backlog": walk_backlog,
+    "--night": limited_night,
 }
 
 

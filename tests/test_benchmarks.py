@@ -1,6 +1,7 @@
-"""A benchmark with no data fails, and says where to get it."""
+"""The benchmarks run, and one with no data fails and says where to get it."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -30,3 +31,10 @@ def test_missing_data(tmp_path, command, hint):
     assert (done.returncode, done.stdout) == (1, "")
     assert hint in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_the_memory_benchmark_runs_a_whole_night(tmp_path):
+    code = "import pathlib, scale; scale.memory(pathlib.Path.cwd(), backlogs=[1])"
+    paths = {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "benchmarks")])}
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=os.environ | paths, text=True)
+    assert re.search(r"\d\d MB at the peak, with [1-9]\d* candidates", said)

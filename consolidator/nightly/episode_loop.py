@@ -54,9 +54,9 @@ class EpisodeLoop:
         self.backlog, self.state, self.outcome, self.watcher = backlog, state, state.outcome, state.watcher
         self.settings = backlog.settings
         self.rater = Rater(self.settings, backlog.known_projects, backlog.store)
-        self.estimate = Estimate(state)
         self.rehearsal = rehearsal
         self.store = rehearsal.store if rehearsal else None if self.outcome.dry_run else backlog.store
+        self.estimate = Estimate(state, reconciles=self.store is not None)
         self.run_id = rehearsal.run_id if rehearsal else self.outcome.id
         self.follow_up = FollowUp(self.store, backlog.known_projects, state) if self.store else None
 
@@ -122,7 +122,7 @@ class EpisodeLoop:
                 self._finish(step.reading)
             elif not step.reading.is_broken:
                 self._take_window(step.reading, step.window, results)
-                self.estimate.advance(sum(rating.is_picked for rating in step.ratings))
+                self.estimate.advance(step.reading.due, sum(rating.is_picked for rating in step.ratings))
                 self.watcher.estimated(self.estimate.total(), self.estimate.left())
         return held_elsewhere
 
@@ -206,6 +206,8 @@ class EpisodeLoop:
         ids = self._record(due, episode) if has_news else ()
         if episode.is_whole:
             self.outcome.left -= 1
+            if episode.windows and not episode.error:
+                self.estimate.answered(due)
         if self.store and self.follow_up:
             self.store.locks.release(str(due.path))
             if not self.backlog.selection.again:

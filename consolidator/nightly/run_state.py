@@ -23,6 +23,7 @@ class RunState:
         self.models, self.outcome, self.watcher = models, outcome, watcher
         self._deadline = math.inf if outcome.dry_run else outcome.started + models.settings.night_minutes * 60
         self._server_faults = 0
+        self.server_has_failed = False  # at any time in this run
 
     @cached_property
     def pipeline(self) -> WindowPipeline:
@@ -57,6 +58,7 @@ class RunState:
         """A bad reply is no fault of the server's. Nor is a refusal, on a night when the writer's probe passed."""
         if isinstance(error, ReplyError) or (isinstance(error, RefusalError) and self.outcome.writer_works):
             return
+        self.server_has_failed = True
         self._server_faults += MOST_SERVER_FAULTS if isinstance(error, ServerError) else 1
         # If other questions still get answers, these few are stuck, and would end every night at the same place.
         may_be_stuck = self._server_faults == MOST_SERVER_FAULTS and not isinstance(error, ServerError)

@@ -19,6 +19,11 @@ def write_notes(note, numbers):
         note(f"Service {n} listens on port {9000 + n}.", suffix=f"-n{n}", project=f"shop{n}")
 
 
+def assert_it_holds(cli, *flags):
+    run = cli.json(*flags)["run"]
+    assert run["estimated_seconds"] == pytest.approx(run["seconds"], rel=0.25)
+
+
 def test_the_first_estimate_counts_the_probes_and_calibration_and_corrects_itself(cli, note, costs):
     write_notes(note, range(10, 13))
     printed = cli().stdout
@@ -31,15 +36,57 @@ def test_the_second_estimate_learns_from_the_first_run(cli, note, costs, flags):
     write_notes(note, range(10, 12))
     cli()
     write_notes(note, range(12, 18))
-    run = cli.json(*flags)["run"]
-    assert run["estimated_seconds"] == pytest.approx(run["seconds"], rel=0.25)
+    assert_it_holds(cli, *flags)
 
 
 def test_a_run_that_the_cache_answers_teaches_nothing(cli, note, costs):
     write_notes(note, range(10, 13))
     cli("--dry-run")
-    second, third = (cli.json("--dry-run")["run"]["estimated_seconds"] for _ in range(2))
-    assert third == pytest.approx(second, rel=0.05)
+    cli("--dry-run")
+    write_notes(note, range(13, 19))
+    assert_it_holds(cli)
+
+
+def test_a_run_with_a_bad_file_still_teaches(cli, note, costs):
+    write_notes(note, range(10, 13))
+    (bad := note().with_suffix(".jsonl")).write_text('{"unknown": 1}\n')
+    assert "not in a known format" in cli("--episodes", bad.parent, status=1).stderr
+    bad.unlink()
+    write_notes(note, range(13, 19))
+    assert_it_holds(cli)
+
+
+def test_a_run_with_a_fault_of_the_server_teaches_nothing(cli, ollama, note, costs, spend):
+    write_notes(note, range(10, 13))
+    cli()
+    write_notes(note, [13])
+    usual = ollama.fault
+    ollama.fault = lambda http, stage, request: stage == "writer" and not spend(600)  # it hangs, and then hangs up
+    cli(status=1)
+    ollama.fault = usual
+    assert_it_holds(cli)
+
+
+@pytest.mark.parametrize("has_a_store", [False, True])
+def test_what_a_dry_run_paid_for_is_not_expected_again(cli, note, costs, has_a_store):
+    if has_a_store:
+        cli()
+    write_notes(note, range(10, 16))
+    cli("--dry-run")
+    assert cli.json("--dry-run")["run"]["estimated_seconds"] < 30
+    write_notes(note, range(16, 22))
+    assert_it_holds(cli)
+
+
+def test_loading_for_a_short_dry_run_is_not_taken_for_the_pace(cli, note, laptop):
+    dense(note, 0)
+    cli()
+    write_notes(note, [10])
+    laptop.clear()
+    cli("--dry-run")
+    dense(note, 1)
+    laptop.clear()
+    assert_it_holds(cli)
 
 
 CHATTER = ["Let me look at that now.", "Thanks, that works!", "What should we try next?", "Okay, running it again."]

@@ -35,7 +35,7 @@ class KnownProjects:
         self._archived: set[str] = set()
         self._store = store
         self._survey: NameSurvey | None = None
-        self._unweighed: NameSurvey | None = None
+        self._is_weighed = False
         self._main_homes: list[str] = []
         if store:
             with store.reading() as session:
@@ -64,7 +64,7 @@ class KnownProjects:
         options = replace(self.read_options(), projects=left_out, seen_projects={}, named_projects=(), main_homes=())
         self._survey = NameSurvey(self._store, self._is_in_excluded_folder, self.exclusions(), readable)
         self._survey.look_at(files, options)
-        self._unweighed = self._survey
+        self._is_weighed = False
 
     def _weigh(self, survey: NameSurvey) -> None:
         known = {**self._seen, **self._settings.projects}
@@ -144,9 +144,9 @@ class KnownProjects:
         return fingerprint(sorted(self._left_out | archived), list(map(str, self._settings.exclude_paths)))[:8]
 
     def read_options(self) -> ReadOptions:
-        if self._unweighed:  # only now, so that a night with nothing to open weighs no names
-            self._weigh(self._unweighed)
-            self._unweighed = None
+        if self._survey and not self._is_weighed:  # only now, so that a night with nothing to open weighs no names
+            self._weigh(self._survey)
+            self._is_weighed = True
         settings = self._settings
         return ReadOptions(
             self.zone,

@@ -7,12 +7,12 @@ learned from the whole folder that a log lies in, as on a real night. With --mod
 """
 
 import argparse
-import json
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
+
+from common import listed_logs, require_saved
 
 from consolidator.base.config import Settings, load_settings
 from consolidator.intake.backlog import Backlog, Selection
@@ -50,15 +50,12 @@ def main() -> None:
     options = parser.parse_args()
     settings = load_settings()
     model = Models(settings).get(settings.model) if options.model else None
-    labels = Path(__file__).with_name("logs") / ("projects-tune.jsonl" if options.tune else "projects.jsonl")
-    listed = map(json.loads, labels.read_text().splitlines())
+    labels = listed_logs("projects-tune" if options.tune else "projects")
+    listed = {options.folder.resolve() / log["repo"] / log["path"]: log for log in labels}
+    require_saved(listed)
     total: Counter[str] = Counter()
-    for repo, some in groupby(listed, lambda log: log["repo"]):
-        logs = {options.folder.resolve() / repo / log["path"]: log for log in some}
-        for path, log in logs.items():
-            if not path.exists():
-                sys.exit(f"Clone the GitHub repository {repo}, at {log['commit']}, so that {path} exists.")
-        counts = Counter(outcome(logs[path], n, project) for path, n, project in placed(settings, list(logs), model))
+    for repo, paths in groupby(listed, lambda path: listed[path]["repo"]):
+        counts = Counter(outcome(listed[path], n, project) for path, n, project in placed(settings, list(paths), model))
         print(repo, dict(sorted(counts.items())), flush=True)
         total += counts
     belonging = total["right"] + total["wrong"] + total["unknown"]

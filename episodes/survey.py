@@ -30,7 +30,7 @@ class Evidence:
     pages: dict[str, str] = field(default_factory=dict)  # the possible names of each of its latest days
     days: list[str] = field(default_factory=list)  # of a note
     home: Project | None = None  # the repository that a note lies in
-    home_named_on: list[str] = field(default_factory=list)
+    home_named_on: list[str] = field(default_factory=list)  # one that holds code goes without saying, on every day
 
 
 def evidence_in(path: Path, status: Status, options: ReadOptions, readable: Readable, after: str) -> Evidence:
@@ -49,7 +49,8 @@ def evidence_in(path: Path, status: Status, options: ReadOptions, readable: Read
     evidence = Evidence(_distinct(line.project for line in lines), _pages(path, lines, after), _days(lines))
     if home := home_of(path.absolute().parent):
         mention = mention_of(home.project.name)
-        evidence.home, evidence.home_named_on = home.project, _days(line for line in lines if mention.search(line.text))
+        evidence.home = home.project
+        evidence.home_named_on = _days(line for line in lines if home.holds_code or mention.search(line.text))
     return evidence
 
 

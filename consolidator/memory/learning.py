@@ -12,7 +12,7 @@ from episodes.markdown.learned import is_generic, stem, words_of
 
 Files = Sequence[dict[str, Any]]  # what `NameSurvey` shows of each file or folder
 
-NAMED_FROM = 0.5
+NAMED_FROM = 0.36  # the names below it misfile more statements than they file
 _SURE_FROM = 0.8
 _MAIN_SHARE = 1 / 3  # of the days of a repository's notes
 

@@ -38,7 +38,8 @@ def home_of(folder: Path) -> Home | None:
     is_an_agents = _has_any(root, ["SOUL.md"])
     if is_an_agents and len([*filterfalse(_OF_AN_AGENT.fullmatch, words)]) <= 1 and not has_manifest(root):
         return None  # named after the agent
-    return Home(project, has_manifest(root) and not is_an_agents and not is_a_vault(root))
+    is_in_its_docs = any(each.name == "docs" and is_in_repository(each.parent) for each in (folder, *folder.parents))
+    return Home(project, (is_in_its_docs or has_manifest(root)) and not is_an_agents and not is_a_vault(root))
 
 
 def mention_of(repository: str) -> re.Pattern[str]:

@@ -133,6 +133,35 @@ def test_a_note_in_a_projects_repository_is_about_it(cli, tmp_path, name, files,
 
 
 @pytest.mark.parametrize(
+    ("repository_at", "notes_at", "project"),
+    [
+        ("kiln", "kiln/docs/journal/2026", "kiln"),
+        ("kiln", "kiln/journal", "unknown"),
+        ("docs/kiln", "docs/kiln/journal", "unknown"),
+        ("my-notes", "my-notes/docs/journal", "unknown"),
+    ],
+)
+def test_a_journal_in_a_repositorys_docs_needs_no_manifest(cli, tmp_path, repository_at, notes_at, project):
+    repository(tmp_path / repository_at)
+    (tmp_path / notes_at).mkdir(parents=True)
+    (tmp_path / notes_at / "log.md").write_text(f"- {PORT}\n")
+    cli("--episodes", tmp_path / notes_at)
+    assert projects_of(cli, "8410") == [project]
+
+
+@pytest.mark.parametrize(("files", "projects"), [([], {"Plimth", "unknown"}), (["go.mod"], {"kiln"})])
+def test_a_doubtful_name_in_a_repository_of_code_is_one_of_its_parts(cli, write, files, projects):
+    for day in range(8):
+        part = f"## Plimth\n- Rack {day}04 has room for Plimth now." if day < 3 else ""
+        workspace = write(f"## Errands\n- The office is in hall {day}07.\n{part}", day).parent.parent
+    repository(workspace, REMOTE)
+    for each in files:
+        (workspace / each).touch()
+    cli()
+    assert {each["name"] for each in cli.json("projects")} == projects
+
+
+@pytest.mark.parametrize(
     ("kept", "project"),
     [
         ("seed-bank/go.mod", "seed-bank"),

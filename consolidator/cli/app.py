@@ -140,6 +140,8 @@ def main() -> None:
     gc.disable()
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # When a core is busy, NumPy's threads wait for each other, and the scorer takes ten times as long.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, _terminate)
     # A terminal that cannot show a character must not end the night.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -26,8 +26,8 @@ def check(claim: LocatedClaim) -> Finding:
     if added := [*_spelled(new, claim.text), *sorted(small)]:
         return Finding(NAME, "review", f"the statement does not have: {', '.join(added)}", "added")
     said, written = _in_order(shown[-1].text, claim.text), _in_order(claim.text, shown[-1].text)
-    # One word may move, as when "Raised the limit" becomes "The limit was raised".
-    if LCSseq.similarity(said, written) < len(said) - 1:
+    # Only the first word may move, as when "Raised the limit" becomes "The limit was raised".
+    if LCSseq.similarity(said[1:], written) < len(said[1:]):
         return Finding(NAME, "review", "it puts the statement's words in another order", "reordered")
     return _KEPT
 

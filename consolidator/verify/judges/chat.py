@@ -44,7 +44,10 @@ class ChatJudge:
         """That the log says it is known already."""
         own = quote.evidence[0].line
         later = _that_fit(corrections.lines_that_may_overturn(quote), quote)
-        lines = [replace(own, text=quote.text), *(later or [replace(own, text=prompts.NO_LATER_LINE)])]
+        # Its headings cost time, and matter only to tell whether a later line is about the same thing.
+        words = quote.passage.window.shown[-1].text
+        first = words if not later and quote.text.endswith(words) else quote.text
+        lines = [replace(own, text=first), *(later or [replace(own, text=prompts.NO_LATER_LINE)])]
         vote = self.answer(yes_or_no("judge", prompts.about(lines, prompts.HOLDS)))
         return HOLDS_SCALE.vote(vote.score, vote.reply)
 

@@ -255,3 +255,18 @@ def test_a_long_heading_does_not_hide_a_later_correction(cli, ollama, note, pick
     note().write_text(f"{heading}\n- Set the gzip flag\n- Lunch\n- Tea\n- {later}\n")
     cli()
     assert any(later in prompt for prompt in ollama.prompts("judge") if "Set the gzip" in claim_in(prompt))
+
+
+@pytest.mark.parametrize(("later", "is_shown"), [((), False), (("Sorry, scratch that: it was memory.",), True)])
+def test_a_judge_reads_a_quotes_heading_only_beside_a_later_line(cli, ollama, note, picks_all, later, is_shown):
+    early = "The export fails on a full disk."
+    note().write_text("## Ledger\n" + "".join(f"- {line}\n" for line in (early, *later)))
+    cli()
+    assert claim_in(ollama.prompts("judge")[0]) == (f"Ledger: {early}" if is_shown else early)
+
+
+def test_a_sentence_that_swaps_two_words_is_refused(cli, ollama, note, picks_all):
+    note(line := "Mark invoices paid at once")
+    ollama.restates({line: "Mark paid invoices at once."})
+    cli()
+    assert (cli.texts("facts"), [each["label"] for each in cli.json("drops")]) == ([line], ["reordered"])

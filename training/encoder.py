@@ -28,6 +28,8 @@ NEW_PIECES = {
     "<path>": "file",
     "<name>": "variable",
     "<clock>": "time",
+    "<date>": "date",
+    "<hash>": "commit",
     "<number>": "12",
     "✅": "done",
     "❌": "failed",

@@ -16,9 +16,10 @@ from episodes.model import UNKNOWN, Line, ReadOptions
 from episodes.reading import read_episode
 
 HERE = Path(__file__).parent
-WORTH = {"lasting": 1.0, "borderline": 0.5, "passing": 0.0}
+WORTH = {"lasting": 1.0, "borderline": 0.4, "passing": 0.0}
 MADE_UP = "made up"
 _MADE_UP_PARTS = 50
+_ONE_ROUTINE_IN = 11
 _HEADINGS = (), (), (), (), ("# 2026-03-02",), ("## Kiln",), ("# Monday", "## Loom")
 
 
@@ -49,9 +50,10 @@ def made_up() -> Iterator[Example]:
     for n, row in enumerate((HERE / "sentences.tsv").read_text().splitlines()):
         label, role, text = row.split("\t")
         line = Line(1, role, text, datetime.now(UTC), UNKNOWN, "")
-        # Without headings and stages, the scorer would learn that a plain fact never has either.
+        # Without headings, stages and like neighbours, the scorer would learn that a plain fact never has them.
         if role == "note":
-            statement = Statement(text, [line], [replace(line, text=each) for each in _HEADINGS[n % len(_HEADINGS)]])
+            above = [replace(line, text=each) for each in _HEADINGS[n % len(_HEADINGS)]]
+            statement = Statement(text, [line], above, is_routine=n % _ONE_ROUTINE_IN == 0)
         else:
             stages = [each for each in STAGES if (each == "after") == (role == "assistant") or each == "talk"]
             statement = Statement(text, [line], stage=stages[n % len(stages)])

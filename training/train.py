@@ -29,7 +29,7 @@ def is_held_out(example: Example) -> bool:
 
 
 def fit_linear(name: str, examples: Sequence[Example], freedom: float) -> None:
-    """A borderline statement counts half for each side."""
+    """A borderline statement counts in part for each side."""
     vectors = [linear.FEATURES[name](each.statement) for each in examples]
     values, buckets = [v for each in vectors for v in each.values()], [b for each in vectors for b in each]
     rows = csr_matrix((values, buckets, np.cumsum([0, *map(len, vectors)])), shape=(len(vectors), BUCKETS))

@@ -11,7 +11,7 @@ from consolidator.memory.editing import OWN_STATEMENT, as_typed
 from consolidator.memory.identity import stored_name
 from consolidator.memory.moving import destination
 from consolidator.memory.reconcile import timeline
-from consolidator.picking.picker import Kind, kind_of
+from consolidator.picking.picker import Kind, Picker
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
 from episodes.model import UNKNOWN, Line, folded
@@ -29,7 +29,7 @@ def add(
     for twin in claims.where(session, text_key=text_key(line.text), project_id=project.id, status=FactStatus.ACTIVE):
         if timeline.is_approved(twin) and kind in (None, twin.kind):
             return twin, None
-    row = _recorded(session, line, project.id, kind or kind_of(Statement(line.text, [line])))
+    row = _recorded(session, line, project.id, kind or Picker().rate(Statement(line.text, [line])).kind)
     with journal.decision(session, row, Action.ADD) as entry:
         decisions.vouch_for(row, "a person's own statement")
         decisions.admit(session, row)

@@ -39,7 +39,7 @@ class Encoder:
                 for name in stored.files
                 if name.endswith((".weight", ".bias"))
             }
-        # Planning, the night and a fact's kind each ask about the same statement.
+        # Planning and the night both ask about the same statement.
         self._remembered = lru_cache(_MOST_REMEMBERED)(self._odds)
 
     def odds(self, statement: Statement) -> Odds:

@@ -13,8 +13,10 @@ from consolidator.text.words import STOP_WORDS
 
 BUCKETS = 1 << 17
 _MOST_CHARACTERS = 500
+_HASH = r"(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[\da-f]{7,40}"
 _PIECE = re.compile(
-    r"(?P<code>`[^`]+`)|(?P<url>https?://\S+)|(?P<path>[\w~.-]*/[\w./-]{3,}|\w[\w-]*\.[a-z]{1,4}\b)"
+    rf"(?P<hash>`{_HASH}`|\b{_HASH}\b)|(?P<date>\d{{4}}-\d\d-\d\d)"
+    r"|(?P<code>`[^`]+`)|(?P<url>https?://\S+)|(?P<path>[\w~.-]*/[\w./-]{3,}|\w[\w-]*\.[a-z]{1,4}\b)"
     r"|(?P<name>\w+_\w+|[a-z]+[A-Z]\w*)|(?P<clock>\d\d?:\d\d)|(?P<number>\d[\d,.]*)|[^\W\d]+(?:['’][a-z]+)?|\S"
 )
 _LABEL = re.compile(r"([^:]{2,30}): ")
@@ -106,6 +108,7 @@ def _place(statement: Statement, words: list[str], length: int) -> Iterator[str]
     size = int(math.log(length + 1, 1.4))
     yield from (f"by {speaker}", f"as {form}", f"size {size}", f"by {speaker} size {size // 2}")
     yield f"by {speaker} at {statement.stage}"
+    yield f"by {speaker} routine {statement.is_routine}"
     words = words or [""]
     yield from (f"opens {words[0]}", f"by {speaker} opens {words[0]}", f"ends {words[-1]}")
     yield f"under {min(len(statement.above), 3)} ends {words[-1] == '.'} size {size // 2}"

@@ -25,10 +25,7 @@ class Rating:
     is_picked: bool
     reason: str
     is_final: bool = False  # no model is asked whether the user's phrases overrule it
-
-    @property
-    def kind(self) -> Kind:
-        return kind_of(self.statement)
+    kind: Kind = "fact"
 
 
 @dataclass(frozen=True)
@@ -40,20 +37,16 @@ class Picker:
     def rate(self, statement: Statement) -> Rating:
         if form := _form_that_states_nothing(statement):
             return Rating(statement, 0, False, form, is_final=True)
-        odds, _, reason = scorer.score(statement)
+        odds, rule, reason = scorer.score(statement)
+        kind: Kind = "rule" if rule >= RULE_FROM and statement.role != "assistant" else "fact"  # only a person's
         if self.lessons and (shift := pull(self.lessons, statement.text)):
             odds, reason = odds + shift, f"like what you {'approved' if shift > 0 else 'rejected as junk'}"
         score = scorer.probability(odds)
         if phrase := phrase_about(statement, self.ignore):
             return Rating(statement, score, False, f'ignore: "{phrase}"', is_final=True)
         if phrase := phrase_about(statement, self.focus):
-            return Rating(statement, score, True, f'focus: "{phrase}"')
-        return Rating(statement, score, score >= PICKED_FROM, reason)
-
-
-def kind_of(statement: Statement) -> Kind:
-    """Only a person makes rules."""
-    return "rule" if statement.role != "assistant" and scorer.score(statement).rule >= RULE_FROM else "fact"
+            return Rating(statement, score, True, f'focus: "{phrase}"', kind=kind)
+        return Rating(statement, score, score >= PICKED_FROM, reason, kind=kind)
 
 
 def _form_that_states_nothing(statement: Statement) -> str | None:

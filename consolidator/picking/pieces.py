@@ -10,10 +10,10 @@ from consolidator.picking.features import words_and_kinds
 from consolidator.picking.statements import Statement
 
 START, END, UNREAD = "[CLS]", "[SEP]", "[UNK]"
-MOST_PIECES = 96
+MOST_PIECES = 104
 _MOST_OF_A_HEADING = 8
 _MOST_BEFORE = 8
-_MOST_OWN = 56
+_MOST_OWN = 64
 _MOST_CHARACTERS = 500
 _LONGEST_PIECE = 20
 
@@ -30,6 +30,8 @@ def pieces_of(statement: Statement, numbers: Mapping[str, int]) -> Pieces:
     context = [START, "aside" if statement.is_narration else statement.role]
     if statement.role != "note":
         context.append(statement.stage)
+    if statement.is_routine:
+        context.append("again")
     for line in statement.above[-2:]:
         context += [*of(plain(line.text), _MOST_OF_A_HEADING), ":"]
     context += ["?"] if statement.question else of(statement.before, _MOST_BEFORE)

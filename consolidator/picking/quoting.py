@@ -13,6 +13,7 @@ from consolidator.text.words import sentences_of, stems_of
 from episodes.model import Line
 from episodes.text import shorten
 
+_BEFORE_EDITS = "Before the code was edited"
 _LONGEST_SUBJECT = 70
 _LONGEST_QUESTION = 160
 _MOST_SUBJECTS = 2
@@ -20,6 +21,7 @@ _SHORT_WORDS = 20
 # A heading of nothing but these says what kind of entry follows, and not what it is about.
 _SECTION_WORDS = stems_of(
     "key main major important critical current new other additional final daily today morning afternoon evening night "
+    "day engineering development dev devlog addendum continued "
     "session log journal worklog memory notes summary overview context details status state results findings insights "
     "lessons learned learnings takeaways decisions made changes changed actions taken work done completed accomplished "
     "accomplishments happened events activities updates progress fix fixes fixed applied issues problem root cause "
@@ -27,6 +29,7 @@ _SECTION_WORDS = stems_of(
 )
 _NUMBERING = re.compile(r"^[\W_]*?(?=[\w`\"'(/~.$❌🚫])(?:\d[\d.]*[.)] )?")
 _EMPTY_BRACKETS = re.compile(r"(?<!\w)[(\[][\W_]*[)\]]")
+_BRACKETS = re.compile(r"(\([^()]*\))")
 _TIME_ZONE = re.compile(r"^ ?(\(?)(?:UTC|[A-Z]{1,2}T|[ACEWN][EZ][SD]T|WIB)\b(?:[+-]\d\d?)?(?=\W{2}|\W?$)")
 # Under such a heading a line says what is not so, or not yet, or no longer. Without it, it would say the opposite.
 _TURNS_THE_MEANING = re.compile(
@@ -47,10 +50,16 @@ def quote(statement: Statement) -> str:
     words = own_words(statement)
     if needs_the_sentence_before(statement) and len(statement.before) + len(words) < LONGEST_JOINED:
         words = f"{_dated(statement.before, statement)} {words}"
-    if statement.question and len(words) < _LONGEST_QUESTION:
-        return f'Asked "{question_in(statement.question)}": {words}'
-    subject = " – ".join(subjects(statement))
+    question = statement.question if len(words) < _LONGEST_QUESTION else None
+    titles = [f'Asked "{question_in(question)}"'] if question else subjects(statement)
+    subject = " – ".join([_BEFORE_EDITS, *titles] if describes_code_before_edits(statement) else titles)
     return f"{subject}: {words}" if subject else words
+
+
+def describes_code_before_edits(statement: Statement) -> bool:
+    """It may tell, in the present tense, of the very fault that the edits then mend."""
+    is_early = statement.role == "assistant" and statement.stage in ("planning", "before")
+    return is_early and any(each.kind in {"path", "identifier"} for each in hard_tokens(statement.text))
 
 
 def under_its_subject(sentence: str, statement: Statement) -> str:
@@ -133,15 +142,28 @@ def _leading_part(text: str) -> str:
 
 
 def _title(text: str, *, is_a_heading: bool) -> str:
-    """A heading's date and time say when the log was written, which a fact's own date says too."""
-    for token in reversed(hard_tokens(text) if is_a_heading else ()):
-        if token.kind in {"date", "time"}:
-            rest = text[token.end :]
-            text = text[: token.start] + (_TIME_ZONE.sub(r"\1", rest) if token.kind == "time" else rest)
-    text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1)
+    text = _without_stamps(text) if is_a_heading else _TICK.sub("", text)
+    text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1).replace(" :", ":")
     if len(text) > _LONGEST_SUBJECT:
         text = text.partition(" (")[0]
     return shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), _LONGEST_SUBJECT)
+
+
+def _without_stamps(heading: str) -> str:
+    """Its date and time say when the log was written, which a fact's own date says too."""
+    return "".join(map(_part_without_stamps, _BRACKETS.split(heading)))
+
+
+def _part_without_stamps(part: str) -> str:
+    """In brackets with other words, as in "(until 1 March)", they are part of a phrase and stay."""
+    text = part
+    for token in reversed(hard_tokens(part)):
+        if token.kind in {"date", "time"}:
+            rest = text[token.end :]
+            text = text[: token.start] + (_TIME_ZONE.sub(r"\1", rest) if token.kind == "time" else rest)
+    if not _BRACKETS.fullmatch(part) or text == part:
+        return text
+    return part if any(map(str.isalpha, text)) else ""
 
 
 def _dated(text: str, statement: Statement) -> str:

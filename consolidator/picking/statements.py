@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import accumulate, groupby
 
 from consolidator.picking.blocks import COLONS, LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
@@ -16,6 +18,8 @@ from episodes.model import Line, Role
 _LEAST_WORDS = 4  # a shorter sentence goes with its neighbour
 _HEADING_WORDS = 7  # a heading this long says something by itself
 _MOST_SENTENCES_AFTER = 8
+_ROUTINE_FROM, _OPENING_WORDS = 3, 4
+_NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _QUESTION_MARKS = ("?", "？")
 
@@ -32,6 +36,7 @@ class Statement:
     after: str = ""  # the next sentences of its paragraph, which may take it back
     is_in_an_open_task: bool = False
     stage: Stage = "talk"
+    is_routine: bool = False  # that day's notes open many statements with the same words
 
     @property
     def role(self) -> Role:
@@ -47,6 +52,20 @@ def is_a_question(text: str) -> bool:
 
 
 def statements_of(lines: Sequence[Line]) -> Iterator[Statement]:
+    statements = list(_in_turns(lines))
+    openings = [_opening(each) for each in statements]
+    times = Counter(filter(None, openings))
+    for statement, opening in zip(statements, openings, strict=True):
+        yield replace(statement, is_routine=True) if opening and times[opening] >= _ROUTINE_FROM else statement
+
+
+def _opening(statement: Statement) -> tuple[date, str] | None:
+    """Without its numbers, since a periodic check reports the same with new ones."""
+    words = _NUMBER.sub("0", statement.text.lower()).split()[:_OPENING_WORDS]
+    return (statement.lines[0].time.date(), " ".join(words)) if statement.role == "note" else None
+
+
+def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
     by_number = {line.n: line for line in reversed(lines)}
     turns = [list(turn) for _, turn in groupby(lines, lambda line: line.role)]
     question = None

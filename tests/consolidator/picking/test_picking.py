@@ -11,8 +11,9 @@ from consolidator.picking.picker import Picker
 from consolidator.picking.quoting import quote
 from consolidator.picking.statements import statements_of
 from consolidator.text.relative_dates import with_absolute_dates
-from episodes.model import UNKNOWN
+from episodes.model import UNKNOWN, ReadOptions
 from episodes.plain import read_plain
+from episodes.reading import read_episode
 
 PORT = "The API listens on port 8410."
 
@@ -66,6 +67,7 @@ def test_a_dull_log_gives_nothing_and_costs_no_call(cli, ollama, note):
         "The database is",
         "The inbox has 14 unread messages.",
         "Committed and pushed the branch.",
+        "Committed as `4be07d1` with the message `Tidy the importer`.",
     ]
     note(*dull)
     night = cli.json()
@@ -102,6 +104,10 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
         ("## Gateway (PROD)\n- Port is 443", ["Gateway (PROD): Port is 443"]),
         ("## 14:05 CEST - Gateway\n- Port is 443", ["Gateway: Port is 443"]),
         ("## Gateway (14:05 UTC)\n- Port is 443", ["Gateway: Port is 443"]),
+        ("## Gateway (until 2026-04-01)\n- Port is 443", ["Gateway (until 2026-04-01): Port is 443"]),
+        ("## Release 2026-03-02: Gateway\n- Port is 443", ["Release: Gateway: Port is 443"]),
+        ("# Engineering journal, day 4\n## Gateway\n- Port is 443", ["Gateway: Port is 443"]),
+        ("- [x] Gateway\n  - Port is 443", ["Done: Gateway", "Gateway: Port is 443"]),
         ("fixed the cron on alder\nraised the pool to 20", ["fixed the cron on alder", "raised the pool to 20"]),
         ("user: Never push straight to main. OK?", ["Never push straight to main.", "OK?"]),
         (
@@ -139,6 +145,36 @@ def test_a_statement_has_what_it_needs_to_be_understood(text, quotes):
 )
 def test_code_that_looks_like_markup_is_quoted_as_it_is(text):
     assert [quote(each) for each in statements(f"- {text}")] == [text]
+
+
+def test_what_a_days_notes_say_again_and_again_is_routine():
+    rounds = [f"- Round at 0{hour}:10 found the queue empty" for hour in (1, 2, 3)]
+    assert [each.is_routine for each in statements("\n".join([*rounds, f"- {PORT}"]))] == [True] * 3 + [False]
+    assert not any(each.is_routine for each in statements("\n".join(rounds[:2])))
+    assert not any(each.is_routine for each in statements("user: Never use tabs.\nassistant: OK.\n" * 3))
+
+
+def test_a_value_that_a_journal_gives_each_day_is_no_routine(tmp_path):
+    days = [date(2026, 3, day) for day in (2, 3, 4)]
+    path = tmp_path / "journal.md"
+    path.write_text("".join(f"## {day}\n- The API listens on port 84{day.day:02}.\n" for day in days))
+    assert [each.is_routine for each in statements_of(read_episode(path, ReadOptions()).lines)] == [False] * 3
+
+
+def test_like_facts_about_many_things_are_picked_though_they_open_alike(cli, note):
+    lines = [f"The worker {n} listens on port {8400 + n}." for n in range(1, 6)]
+    note(*lines)
+    assert picked(cli) == lines
+
+
+def test_a_notes_explanation_is_one_fact_and_its_jottings_are_two(cli, note):
+    explanation = (
+        "The nightly export hung because the exporter opens one connection for each tenant. "
+        "With more than 40 tenants the connection pool runs dry, so the pool is now sized by the number of tenants."
+    )
+    jottings = ["The API listens on port 8410.", "The API keeps sessions for 30 days."]
+    note(explanation, " ".join(jottings))
+    assert picked(cli) == [explanation, *jottings]
 
 
 def test_a_fence_that_is_never_closed_hides_no_later_entry(cli, note):

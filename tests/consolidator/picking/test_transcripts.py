@@ -108,3 +108,16 @@ def test_a_rule_a_persons_fact_and_another_subject_outlast_an_edit(cli, home, pi
 def test_without_an_edit_nothing_gives_way(cli, home, picks_all):
     converse("talk", home / "kiln", ("user", BUG), ("assistant", FIXED))
     assert picked(cli) == [BUG, FIXED]
+
+
+def test_what_is_said_of_code_before_an_edit_and_never_again_says_when_it_held(cli, ollama, home, picks_all):
+    reason = "The host has no cron."
+    converse("talk", home / "kiln", ("assistant", f"{BUG}\n\n{reason}"), ("assistant", edit(home)))
+    cli()
+    assert cli.texts("facts") == [f"Before the code was edited: {BUG}", reason]
+    assert cli.json("recheck")["fallen"] == []
+
+
+def test_a_sentence_is_not_kept_again_inside_the_one_that_refers_to_it(cli, said, picks_all):
+    said("assistant", explanation := "The feed sends heights in feet. Fix: convert them on import.")
+    assert picked(cli) == [explanation]

@@ -13,17 +13,22 @@ Stage = Literal["before", "after", "planning", "talk"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
 
 
-def stages_of(turns: Sequence[Sequence[Line]]) -> Iterator[Stage]:
+def stages_of(turns: Sequence[Sequence[Line]]) -> Iterator[tuple[Stage, frozenset[str]]]:
+    """With the names of the files that are about to be edited: none once its exchange has begun to edit."""
     starts = [at for at, turn in enumerate(turns) if at == 0 or turn[0].role == "user"]
     exchanges = [range(start, end) for start, end in pairwise([*starts, len(turns)])]
-    last_edits = [max((at for at in each if _edits(turns[at])), default=None) for each in exchanges]
-    for exchange, last, next_last in zip(exchanges, last_edits, [*last_edits[1:], None], strict=False):
+    edits = [{at: names for at in each if (names := _edited_in(turns[at]))} for each in exchanges]
+    for exchange, own, following in zip(exchanges, edits, [*edits[1:], {}], strict=False):
+        files = frozenset().union(*(own or following).values())
+        first, last = min(own, default=len(turns)), max(own, default=None)
         for at in exchange:
+            coming = files if at < first else frozenset()
             if last is None:
-                yield "talk" if next_last is None else "planning"
+                yield "planning" if following else "talk", coming
             else:
-                yield "before" if at < last else "after"
+                yield "before" if at < last else "after", coming
 
 
-def _edits(turn: Sequence[Line]) -> bool:
-    return turn[0].role == "tool" and any(not line.parents and edited_by(line.text) for line in turn)
+def _edited_in(turn: Sequence[Line]) -> set[str]:
+    calls = (line.text for line in turn if line.role == "tool" and not line.parents)
+    return {path.name for path in map(edited_by, calls) if path}

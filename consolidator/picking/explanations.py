@@ -1,4 +1,4 @@
-"""Keeps an explanation whole. "Root cause: git scans that folder" says little without what follows."""
+"""Keeps an assistant's explanation whole. "Root cause: git scans that folder" says little without what follows."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,7 +8,6 @@ from consolidator.picking.quoting import needs_the_sentence_before
 from consolidator.text.words import stems_of
 
 _LONGEST = 450  # characters
-_LONGEST_JOTTING = 160  # characters, of two sentences together
 
 
 def with_explanations_joined(ratings: Iterable[Rating]) -> list[Rating]:
@@ -23,21 +22,13 @@ def with_explanations_joined(ratings: Iterable[Rating]) -> list[Rating]:
 
 def _are_one_explanation(first: Rating, second: Rating) -> bool:
     earlier, later = first.statement, second.statement
-    are_neighbours = later.before and later.lines_before[-1] == earlier.lines[-1]
-    if not (are_neighbours and earlier.text.endswith(later.before) and _read_as_prose(first, second)):
+    are_neighbours = later.role == "assistant" and later.before and later.lines_before[-1] == earlier.lines[-1]
+    if not (are_neighbours and earlier.text.endswith(later.before)) or len(earlier.text + later.text) > _LONGEST:
         return False
     if first.is_picked and second.is_picked:  # two facts stay two, so that one can change without the other
         return needs_the_sentence_before(later) or not stems_of(earlier.text).isdisjoint(stems_of(later.text))
     picked, other = (first, second) if first.is_picked else (second, first)
     return picked.is_picked and not other.is_final and other.score >= NEAR_MISS
-
-
-def _read_as_prose(first: Rating, second: Rating) -> bool:
-    """A prompt's sentences, a rule and a note's jottings each stand by themselves."""
-    role, size = second.statement.role, len(first.statement.text + second.statement.text)
-    if role == "note":
-        return _LONGEST_JOTTING < size <= _LONGEST and "rule" not in (first.kind, second.kind)
-    return role == "assistant" and size <= _LONGEST
 
 
 def _as_one(first: Rating, second: Rating) -> Rating:

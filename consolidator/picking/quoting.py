@@ -21,7 +21,6 @@ _SHORT_WORDS = 20
 # A heading of nothing but these says what kind of entry follows, and not what it is about.
 _SECTION_WORDS = stems_of(
     "key main major important critical current new other additional final daily today morning afternoon evening night "
-    "day engineering development dev devlog addendum continued "
     "session log journal worklog memory notes summary overview context details status state results findings insights "
     "lessons learned learnings takeaways decisions made changes changed actions taken work done completed accomplished "
     "accomplishments happened events activities updates progress fix fixes fixed applied issues problem root cause "
@@ -29,7 +28,9 @@ _SECTION_WORDS = stems_of(
 )
 _NUMBERING = re.compile(r"^[\W_]*?(?=[\w`\"'(/~.$❌🚫])(?:\d[\d.]*[.)] )?")
 _EMPTY_BRACKETS = re.compile(r"(?<!\w)[(\[][\W_]*[)\]]")
-_BRACKETS = re.compile(r"(\([^()]*\))")
+_OPEN_PHRASE = re.compile(r"\((?:[a-z]+ ){1,3}$")
+_FILE_NAME = re.compile(r"[\w.-]*\w")
+_DIVIDERS = " ,-–—"
 _TIME_ZONE = re.compile(r"^ ?(\(?)(?:UTC|[A-Z]{1,2}T|[ACEWN][EZ][SD]T|WIB)\b(?:[+-]\d\d?)?(?=\W{2}|\W?$)")
 # Under such a heading a line says what is not so, or not yet, or no longer. Without it, it would say the opposite.
 _TURNS_THE_MEANING = re.compile(
@@ -58,8 +59,10 @@ def quote(statement: Statement) -> str:
 
 def describes_code_before_edits(statement: Statement) -> bool:
     """It may tell, in the present tense, of the very fault that the edits then mend."""
-    is_early = statement.role == "assistant" and statement.stage in ("planning", "before")
-    return is_early and any(each.kind in {"path", "identifier"} for each in hard_tokens(statement.text))
+    if statement.role != "assistant" or not statement.about_to_edit:
+        return False
+    names_code = statement.stage == "before" and any(each.kind == "identifier" for each in hard_tokens(statement.text))
+    return names_code or not statement.about_to_edit.isdisjoint(_FILE_NAME.findall(statement.text))
 
 
 def under_its_subject(sentence: str, statement: Statement) -> str:
@@ -143,27 +146,27 @@ def _leading_part(text: str) -> str:
 
 def _title(text: str, *, is_a_heading: bool) -> str:
     text = _without_stamps(text) if is_a_heading else _TICK.sub("", text)
-    text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1).replace(" :", ":")
+    text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1)
     if len(text) > _LONGEST_SUBJECT:
         text = text.partition(" (")[0]
     return shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), _LONGEST_SUBJECT)
 
 
 def _without_stamps(heading: str) -> str:
-    """Its date and time say when the log was written, which a fact's own date says too."""
-    return "".join(map(_part_without_stamps, _BRACKETS.split(heading)))
+    """Its date and time say when the log was written, as a fact's own date does. "(until 1 March)" says more."""
+    for token in reversed(hard_tokens(heading)):
+        before, rest = heading[: token.start], heading[token.end :]
+        if token.kind == "time":
+            heading = _closed_up(before, _TIME_ZONE.sub(r"\1", rest))
+        elif token.kind == "date" and not _OPEN_PHRASE.search(before):
+            heading = _closed_up(before, rest)
+    return heading
 
 
-def _part_without_stamps(part: str) -> str:
-    """In brackets with other words, as in "(until 1 March)", they are part of a phrase and stay."""
-    text = part
-    for token in reversed(hard_tokens(part)):
-        if token.kind in {"date", "time"}:
-            rest = text[token.end :]
-            text = text[: token.start] + (_TIME_ZONE.sub(r"\1", rest) if token.kind == "time" else rest)
-    if not _BRACKETS.fullmatch(part) or text == part:
-        return text
-    return part if any(map(str.isalpha, text)) else ""
+def _closed_up(before: str, rest: str) -> str:
+    if before.endswith("("):
+        return before + rest.lstrip(_DIVIDERS)
+    return (before.rstrip(_DIVIDERS) if rest.startswith((")", ":")) else before) + rest
 
 
 def _dated(text: str, statement: Statement) -> str:

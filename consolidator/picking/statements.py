@@ -36,6 +36,7 @@ class Statement:
     after: str = ""  # the next sentences of its paragraph, which may take it back
     is_in_an_open_task: bool = False
     stage: Stage = "talk"
+    about_to_edit: frozenset[str] = frozenset()  # names of files
     is_routine: bool = False  # that day's notes open many statements with the same words
 
     @property
@@ -69,12 +70,12 @@ def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
     by_number = {line.n: line for line in reversed(lines)}
     turns = [list(turn) for _, turn in groupby(lines, lambda line: line.role)]
     question = None
-    for turn, following, stage in zip(turns, [*turns[1:], []], stages_of(turns), strict=False):
+    for turn, following, (stage, files) in zip(turns, [*turns[1:], []], stages_of(turns), strict=False):
         if turn[0].role == "tool":
             continue
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
         for statement in _in_turn(turn, by_number):
-            yield replace(statement, question=question, is_narration=is_narration, stage=stage)
+            yield replace(statement, question=question, is_narration=is_narration, stage=stage, about_to_edit=files)
             question = None
         question = turn[-1] if turn[0].role != "note" and is_a_question(turn[-1].text) else None
 

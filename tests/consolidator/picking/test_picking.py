@@ -106,7 +106,10 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
         ("## Gateway (14:05 UTC)\n- Port is 443", ["Gateway: Port is 443"]),
         ("## Gateway (until 2026-04-01)\n- Port is 443", ["Gateway (until 2026-04-01): Port is 443"]),
         ("## Release 2026-03-02: Gateway\n- Port is 443", ["Release: Gateway: Port is 443"]),
-        ("# Engineering journal, day 4\n## Gateway\n- Port is 443", ["Gateway: Port is 443"]),
+        ("## Gateway (2026-03-02, staging)\n- Port is 443", ["Gateway (staging): Port is 443"]),
+        ("## Gateway (staging, 14:05)\n- Port is 443", ["Gateway (staging): Port is 443"]),
+        ("## Gateway on :8080\n- Needs no login", ["Gateway on :8080: Needs no login"]),
+        ("## Development\n- Port is 443", ["Development: Port is 443"]),
         ("- [x] Gateway\n  - Port is 443", ["Done: Gateway", "Gateway: Port is 443"]),
         ("fixed the cron on alder\nraised the pool to 20", ["fixed the cron on alder", "raised the pool to 20"]),
         ("user: Never push straight to main. OK?", ["Never push straight to main.", "OK?"]),
@@ -167,14 +170,13 @@ def test_like_facts_about_many_things_are_picked_though_they_open_alike(cli, not
     assert picked(cli) == lines
 
 
-def test_a_notes_explanation_is_one_fact_and_its_jottings_are_two(cli, note):
-    explanation = (
-        "The nightly export hung because the exporter opens one connection for each tenant. "
-        "With more than 40 tenants the connection pool runs dry, so the pool is now sized by the number of tenants."
-    )
-    jottings = ["The API listens on port 8410.", "The API keeps sessions for 30 days."]
-    note(explanation, " ".join(jottings))
-    assert picked(cli) == [explanation, *jottings]
+def test_a_notes_facts_stay_apart_so_that_each_can_change(cli, note):
+    facts = [
+        "The billing API listens on port 8410 behind the nginx proxy on the staging host alder.",
+        "The billing database is backed up every night to the bucket kiln-backups and kept for 30 days.",
+    ]
+    note(" ".join(facts))
+    assert picked(cli) == facts
 
 
 def test_a_fence_that_is_never_closed_hides_no_later_entry(cli, note):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from consolidator.picking.quoting import quote
 from tests.agents import converse
 from tests.consolidator.picking.test_picking import picked, statements
 
@@ -121,3 +122,16 @@ def test_what_is_said_of_code_before_an_edit_and_never_again_says_when_it_held(c
 def test_a_sentence_is_not_kept_again_inside_the_one_that_refers_to_it(cli, said, picks_all):
     said("assistant", explanation := "The feed sends heights in feet. Fix: convert them on import.")
     assert picked(cli) == [explanation]
+
+
+@pytest.mark.parametrize(
+    ("talk", "is_marked"),
+    [
+        ("assistant: The cast in src/tide.py drops the decimals.\nuser: Fix it.\ntool: $ Edit src/tide.py", True),
+        ("assistant: Settings are read from /etc/kiln.toml.\nuser: Fix the typo.\ntool: $ Edit README.md", False),
+        ("assistant: `parse_tide` takes feet.\nuser: Fix the typo.\ntool: $ Edit README.md", False),
+        ("tool: $ Edit tide.py\nassistant: `parse_tide` now rounds.\ntool: $ Edit CHANGELOG.md", False),
+    ],
+)
+def test_only_what_the_coming_edits_may_outdate_is_marked(talk, is_marked):
+    assert quote(statements(talk)[0]).startswith("Before the code was edited") == is_marked

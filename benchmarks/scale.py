@@ -38,7 +38,7 @@ from store.database import open_store
 from tests.scripted_ollama import MODEL, ScriptedOllama
 
 PROGRAM = Path(sys.executable).with_name("consolidate")
-NOTES_A_NIGHT = 54  # of 30 statements: at 9 s each, they fill the usual `night_minutes`
+NOTES_A_NIGHT = 54  # of 30 statements: about what a 3B model on two cores does in the usual `night_minutes`
 QUERIES = "zzzz", "worker", "port", "192.0.2.7", "gateway drops connections", "why does the gatway lose its link"
 
 

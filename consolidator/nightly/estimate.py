@@ -16,7 +16,7 @@ from consolidator.verify.decoys import decoys, pair_decoys, quote_decoys
 
 _Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 _WEIGHT_OF_THE_PAST = 5  # statements: once a run has done this many, its own pace counts for half
-_RECONCILING_SHARE = 1 / 6  # of a statement's time, as in docs/speed.md
+_RECONCILING_SHARE = 1 / 6  # of a statement's time, at a rough guess
 _MOST_LOADING_SHARE = 0.1  # of a run that has no probes, if its pace is to be believed
 
 

@@ -61,9 +61,12 @@ def blocks_of(message: Iterable[Line]) -> Iterator[Block]:
 def _joined(message: Sequence[Line]) -> list[Block]:
     blocks: list[Block] = []
     fences = fence_starts([(line.n, line.text) for line in message])
+    opening = 0  # the first line of the paragraph, of which the last block may be a later part
     for at, (line, fence) in enumerate(zip(message, fences, strict=True)):
         is_a_further_piece = at > 0 and message[at - 1].n == line.n
-        goes_on = fence != at if fence is not None else at > 0 and _wraps_onto(blocks[-1], line)
+        is_within = at > 0 and line.parents[-1:] == (opening,) and _is_next_in_a_paragraph(message[at - 1], line)
+        opening = opening if is_within or is_a_further_piece else line.n
+        goes_on = fence != at if fence is not None else is_within and _wraps_onto(blocks[-1], line)
         if is_a_further_piece or goes_on:
             blocks[-1].lines.append(line)
         else:
@@ -74,12 +77,16 @@ def _joined(message: Sequence[Line]) -> list[Block]:
     return blocks
 
 
+def _is_next_in_a_paragraph(last: Line, line: Line) -> bool:
+    return line.n == last.n + 1 and is_prose(line) and not is_heading(last)
+
+
 def _wraps_onto(block: Block, line: Line) -> bool:
     """Plain logs put one entry on each line, so a capital starts a new one unless the line before was cut short."""
-    first, last = block.lines[0], block.lines[-1].text
-    if block.is_code or line.parents[-1:] != (first.n,) or is_heading(first) or _ITEM.match(line.text):
+    last = block.lines[-1].text
+    if block.is_code or len(block.lines) >= _MOST_WRAPPED_LINES:
         return False
-    if len(block.lines) >= _MOST_WRAPPED_LINES or len(last) < _WRAP_WIDTHS.start or last.rstrip("*_ ").endswith(COLONS):
+    if len(last) < _WRAP_WIDTHS.start or last.rstrip("*_ ").endswith(COLONS):
         return False
     return not line.text[0].isupper() or (not last.endswith((".", "!", "?")) and len(last) in _WRAP_WIDTHS)
 

@@ -209,6 +209,14 @@ def test_a_wrapped_sentence_is_one_statement(cli, note):
     assert picked(cli) == [f"{first} {second}"]
 
 
+@pytest.mark.parametrize(("mark", "indent"), [("", ""), ("- ", "  ")])
+def test_a_wrapped_sentence_is_one_statement_late_in_its_paragraph_too(cli, note, picks_all, mark, indent):
+    opening = "The price list is imported every night from the supplier's own server."
+    first, second = "The importer needs the legacy driver because the new one drops", "trailing zeros from prices."
+    note().write_text(f"{mark}{opening}\n{indent}{first}\n{indent}{second}\n")
+    assert picked(cli) == [opening, f"{first} {second}"]
+
+
 @pytest.mark.parametrize(
     ("text", "dated"),
     [

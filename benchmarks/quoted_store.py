@@ -10,7 +10,7 @@ import json
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -24,8 +24,11 @@ from consolidator.picking.statements import Statement
 from tests.scripted_ollama import MODEL, ScriptedOllama
 
 
-def picking(numbers: set[int]) -> Callable[[Statement], Score]:
-    return lambda statement: Score(9 if any(line.n in numbers for line in statement.lines) else -9, 0, "asked about")
+def picking(numbers: set[int]) -> Callable[[Sequence[Statement]], list[Score]]:
+    def score(statement: Statement) -> Score:
+        return Score(9 if any(line.n in numbers for line in statement.lines) else -9, 0, "asked about")
+
+    return lambda statements: list(map(score, statements))
 
 
 def main(folder: Path, store: str) -> None:
@@ -37,7 +40,7 @@ def main(folder: Path, store: str) -> None:
     try:
         for path, log in logs.items():
             with (
-                patch("consolidator.picking.scorer.score", picking(asked[f"{log['repo']}/{log['path']}"])),
+                patch("consolidator.picking.scorer.scores", picking(asked[f"{log['repo']}/{log['path']}"])),
                 patch("consolidator.intake.rating.with_later_tellings_preferred", list),
             ):
                 run = api.run(path, store=store, model=MODEL, ollama_host=ollama.url, search_by_meaning=False)

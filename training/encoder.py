@@ -2,23 +2,25 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from examples import Example
+from examples import Label, Log
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from consolidator.picking.encoder import HEAD_WIDTH
-from consolidator.picking.pieces import MOST_PIECES, UNREAD, Pieces, pieces_of
+from consolidator.picking.pieces import MOST_PIECES, UNREAD, Stretch, stretches_of
 
-PRETRAINED, REVISION = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-LAYERS, WIDTH = 4, 384
-EPOCHS, BATCH, RATE = 2, 32, 1.2e-4
+PRETRAINED, REVISION = "intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52"
+LAYERS, WIDTH = 8, 384
+EPOCHS, RATE = 2, 1.5e-4
+BATCH_PIECES, USUAL_BATCH_LABELS = 1_600, 40
 RULE_WEIGHT = 2  # a rule is the worst thing to miss
 COMMON_PIECES = 7_000  # the pretrained vocabulary is in order of frequency
 # Pieces that it lacks, each with the one that it starts out as.
@@ -45,6 +47,13 @@ PRETRAINED_NAMES = {
     "narrow": "output.dense",
     "output": "output.LayerNorm",
 }
+
+Asked = Sequence[tuple[Log, Set[int]]]  # each log, with the positions of the statements that reach the encoder
+
+
+class Example(NamedTuple):
+    stretch: Stretch
+    labels: Mapping[int, Label]
 
 
 class Layer(nn.Module):
@@ -82,48 +91,53 @@ class Network(nn.Module):
             self.get_submodule(ours).load_state_dict({each: known[f"{name}.{each}"] for each in ("weight", "bias")})
         self.verdict.bias.data = torch.tensor([-1.3, -3.0])
 
-    def forward(self, batch: Sequence[Pieces]) -> Tensor:
-        size = -(-max(len(context) + len(own) for context, own in batch) // 4) * 4  # few shapes are quicker
-        numbers, is_own = torch.full((len(batch), size), -1), torch.zeros(len(batch), size, dtype=torch.long)
-        for row, (context, own) in enumerate(batch):
-            numbers[row, : len(context) + len(own)] = torch.tensor(context + own)
-            is_own[row, len(context) : len(context) + len(own)] = 1
-        states = self.input(self.pieces(numbers.clamp(min=0)) + self.places.weight[:size] + self.parts(is_own))
+    def forward(self, batch: Sequence[Stretch]) -> Tensor:
+        """Worth and rule, for each piece. A statement's are the means of its own."""
+        size = -(-max(len(each.pieces) for each in batch) // 8) * 8  # few shapes are quicker
+        numbers, is_asked = torch.full((len(batch), size), -1), torch.zeros(len(batch), size, dtype=torch.long)
+        for row, (pieces, spans) in enumerate(batch):
+            numbers[row, : len(pieces)] = torch.tensor(pieces)
+            for span in spans.values():
+                is_asked[row, span.start : span.stop] = 1
+        states = self.input(self.pieces(numbers.clamp(min=0)) + self.places.weight[:size] + self.parts(is_asked))
         with torch.autocast("cpu"):
             for layer in self.layers:
                 states = layer(states, numbers >= 0)
-        return self.verdict((states * is_own[..., None]).sum(1) / is_own.sum(1, keepdim=True))
+        return self.verdict(states.float())
 
 
-def vocabulary(examples: Sequence[Example]) -> dict[str, int]:
-    """Each piece's pretrained number: the common pieces, single letters, and those that the examples use twice."""
+def _examples(asked: Asked, numbers: Mapping[str, int]) -> Iterator[Example]:
+    for log, positions in asked:
+        for stretch in stretches_of(log.statements, positions, numbers):
+            if labels := {at: log.labels[at] for at in stretch.spans if at in log.labels}:
+                yield Example(stretch, labels)
+
+
+def vocabulary(asked: Asked) -> dict[str, int]:
+    """Each piece's pretrained number: the common pieces, single letters, and those that the examples use often."""
     known = Path(hf_hub_download(PRETRAINED, "vocab.txt", revision=REVISION)).read_text("utf-8").split("\n")[:-1]
     rows = {piece: n for n, piece in enumerate(known)}
     rows |= {piece: rows[like] for piece, like in NEW_PIECES.items()}
-    used = Counter(n for each in examples for part in pieces_of(each.statement, rows) for n in part)
+    used = Counter(n for each in _examples(asked, rows) for n in each.stretch.pieces)
     return {
         piece: n
         for piece, n in rows.items()
-        if used[n] > 1
+        if used[n] > 3
         or piece == UNREAD
         or (piece.isascii() and not piece.startswith("[unused") and (n < COMMON_PIECES or len(piece) <= 3))
     }
 
 
-def tuned(examples: Sequence[Example], rows: Mapping[str, int]) -> Network:
+def tuned(asked: Asked, rows: Mapping[str, int]) -> Network:
     torch.manual_seed(0)
     network, shuffler = Network(list(rows.values())), random.Random(0)
-    numbers = {piece: n for n, piece in enumerate(rows)}
-    pieces = [pieces_of(each.statement, numbers) for each in examples]
-    targets = torch.tensor([(max(each.worth, each.is_a_rule), each.is_a_rule) for each in examples], dtype=torch.float)
-    weights = 1 + (RULE_WEIGHT - 1) * targets[:, 1:]
-    batches = [batch for _ in range(EPOCHS) for batch in _batches(pieces, shuffler)]
+    examples = list(_examples(asked, {piece: n for n, piece in enumerate(rows)}))
+    batches = [batch for _ in range(EPOCHS) for batch in _batches(examples, shuffler)]
     optimiser = torch.optim.AdamW([each for each in network.parameters() if each.requires_grad], RATE, fused=True)
     for step, batch in enumerate(batches):
         done = (step + 1) / len(batches)
         optimiser.param_groups[0]["lr"] = RATE * min(done / 0.06, 1 - done)
-        odds = network([pieces[n] for n in batch])
-        functional.binary_cross_entropy_with_logits(odds, targets[batch], weights[batch]).backward()
+        _loss(network, batch).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()
@@ -132,10 +146,24 @@ def tuned(examples: Sequence[Example], rows: Mapping[str, int]) -> Network:
     return network
 
 
-def _batches(pieces: Sequence[Pieces], shuffler: random.Random) -> list[list[int]]:
+def _loss(network: Network, batch: Sequence[Example]) -> Tensor:
+    """Summed, so that a label counts the same however many its batch has."""
+    by_piece = network([each.stretch for each in batch])
+    spans = [(row, each.stretch.spans[at]) for row, each in enumerate(batch) for at in each.labels]
+    odds = torch.stack([by_piece[row, span.start : span.stop].mean(0) for row, span in spans])
+    labels = [label for each in batch for label in each.labels.values()]
+    targets = torch.tensor([(max(worth, is_a_rule), is_a_rule) for worth, is_a_rule in labels], dtype=torch.float)
+    weights = 1 + (RULE_WEIGHT - 1) * targets[:, 1:]
+    return functional.binary_cross_entropy_with_logits(odds, targets, weights, reduction="sum") / USUAL_BATCH_LABELS / 2
+
+
+def _batches(examples: Sequence[Example], shuffler: random.Random) -> list[list[Example]]:
     """Of like lengths, so that little is padding."""
-    order = sorted(range(len(pieces)), key=lambda n: sum(map(len, pieces[n])) + 3 * shuffler.random())
-    batches = [order[at : at + BATCH] for at in range(0, len(order), BATCH)]
+    batches: list[list[Example]] = [[]]
+    for example in sorted(examples, key=lambda each: len(each.stretch.pieces) + 3 * shuffler.random()):
+        if (len(batches[-1]) + 1) * len(example.stretch.pieces) > BATCH_PIECES:
+            batches.append([])
+        batches[-1].append(example)
     shuffler.shuffle(batches)
     return batches
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import random
 import re
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +14,7 @@ from typing import NamedTuple
 
 from consolidator.picking.exchanges import STAGES
 from consolidator.picking.statements import Statement, statements_of
+from consolidator.text.language import is_english
 from episodes.model import UNKNOWN, Line, ReadOptions
 from episodes.reading import read_episode
 
@@ -20,14 +23,19 @@ WORTH = {"lasting": 1.0, "borderline": 0.4, "passing": 0.0}
 MADE_UP = "made up"
 _MADE_UP_PARTS = 50
 _ONE_ROUTINE_IN = 11
+_ANY_TIME = datetime(2026, 3, 2, tzinfo=UTC)
 _HEADINGS = (), (), (), (), ("# 2026-03-02",), ("## Kiln",), ("# Monday", "## Loom")
 
 
-class Example(NamedTuple):
-    statement: Statement
+class Label(NamedTuple):
     worth: float
     is_a_rule: bool
+
+
+class Log(NamedTuple):
     author: str
+    statements: Sequence[Statement]
+    labels: dict[int, Label]  # by position. The other statements are only their neighbours
 
 
 def digest(text: str) -> str:
@@ -35,26 +43,41 @@ def digest(text: str) -> str:
     return hashlib.sha256(re.sub(r"\W", "", text.lower()).encode()).hexdigest()[:6]
 
 
-def from_logs(folder: Path) -> Iterator[Example]:
+def from_logs(folder: Path) -> Iterator[Log]:
     for log in map(json.loads, (HERE / "logs.jsonl").read_text().splitlines()):
         path = folder / log["repo"] / log["path"]
         if not path.exists():
             sys.exit(f"Save {log['path']} of the GitHub repository {log['repo']}, at {log['commit']}, as {path}.")
-        labels = {name: worth for label, worth in WORTH.items() for name in log[label].split()}
-        for statement in statements_of(read_episode(path, ReadOptions()).lines):
-            if (name := digest(statement.text)) in labels:
-                yield Example(statement, labels.pop(name), name in log["rules"].split(), log["repo"].split("/")[0])
+        worth = {name: worth for label, worth in WORTH.items() for name in log[label].split()}
+        statements = list(statements_of(read_episode(path, ReadOptions()).lines))
+        labels = {
+            at: Label(worth.pop(name), name in log["rules"].split())
+            for at, statement in enumerate(statements)
+            if (name := digest(statement.text)) in worth and is_english(statement.text)
+        }
+        yield Log(log["repo"].split("/")[0], statements, labels)
 
 
-def made_up() -> Iterator[Example]:
-    for n, row in enumerate((HERE / "sentences.tsv").read_text().splitlines()):
-        label, role, text = row.split("\t")
-        line = Line(1, role, text, datetime.now(UTC), UNKNOWN, "")
-        # Without headings, stages and like neighbours, the scorer would learn that a plain fact never has them.
-        if role == "note":
-            above = [replace(line, text=each) for each in _HEADINGS[n % len(_HEADINGS)]]
-            statement = Statement(text, [line], above, is_routine=n % _ONE_ROUTINE_IN == 0)
-        else:
-            stages = [each for each in STAGES if (each == "after") == (role == "assistant") or each == "talk"]
-            statement = Statement(text, [line], stage=stages[n % len(stages)])
-        yield Example(statement, float(label != "passing"), label == "rule", f"{MADE_UP} {n % _MADE_UP_PARTS}")
+def made_up(together: int) -> Iterator[Log]:
+    """So many to a log, in no order: a plain fact is one whatever stands beside it."""
+    rows = list(enumerate(row.split("\t") for row in (HERE / "sentences.tsv").read_text().splitlines()))
+    random.Random(together).shuffle(rows)
+    parts = defaultdict(list)
+    for n, (label, role, text) in rows:
+        if is_english(text):
+            labelled = _made_up_statement(n, role, text), Label(float(label != "passing"), label == "rule")
+            parts[n % _MADE_UP_PARTS, role == "note"].append(labelled)
+    for (part, _), labelled in parts.items():
+        for start in range(0, len(labelled), together):
+            statements, labels = zip(*labelled[start : start + together], strict=True)
+            yield Log(f"{MADE_UP} {part}", statements, dict(enumerate(labels)))
+
+
+def _made_up_statement(n: int, role: str, text: str) -> Statement:
+    """Without headings, stages and like neighbours, the scorer would learn that a plain fact never has them."""
+    line = Line(1, role, text, _ANY_TIME, UNKNOWN, "")
+    if role == "note":
+        above = [replace(line, text=each) for each in _HEADINGS[n % len(_HEADINGS)]]
+        return Statement(text, [line], above, is_routine=n % _ONE_ROUTINE_IN == 0)
+    stages = [each for each in STAGES if (each == "after") == (role == "assistant") or each == "talk"]
+    return Statement(text, [line], stage=stages[n % len(stages)])

@@ -8,10 +8,12 @@ from consolidator.intake.looking import Look
 from consolidator.intake.read_back import read_back
 from consolidator.memory import state
 from consolidator.memory.known_projects import KnownProjects
+from consolidator.picking import scorer
 from consolidator.picking.blocks import plain
 from consolidator.picking.explanations import with_explanations_joined
 from consolidator.picking.lessons import Lesson
 from consolidator.picking.picker import Picker, Rating
+from consolidator.picking.repairs import with_faults_and_fixes_joined
 from consolidator.picking.retellings import with_later_tellings_preferred
 from consolidator.picking.statements import Statement, statements_of
 from consolidator.text.words import sentences_of, stems_of
@@ -51,11 +53,11 @@ class Rater:
         rated = (
             Rating(statement, 0, False, "an echo of a fact that it was given", is_final=True)
             if at in echoes
-            else pickers[last_due(statement).project].rate(statement)
-            for at, statement in enumerate(statements)
+            else pickers[last_due(statement).project].rate(statement, score)
+            for at, (statement, score) in enumerate(zip(statements, scorer.scores(statements), strict=True))
         )
         found = defaultdict(list)
-        for rating in with_later_tellings_preferred(with_explanations_joined(rated)):
+        for rating in with_later_tellings_preferred(with_faults_and_fixes_joined(with_explanations_joined(rated))):
             found[last_due(rating.statement)].append(rating)
         return dict(found)
 

@@ -20,7 +20,7 @@ from consolidator.verify.passage import Passage
 from consolidator.verify.statement_passage import passage_of
 
 # A longer statement mostly names its subject, and having it copied would be most of a night's time.
-LONGEST_RESTATED = 100  # characters
+LONGEST_RESTATED = 70  # characters
 ON_TOPIC_FROM = 0.5
 
 

@@ -1,9 +1,9 @@
-"""A small transformer that reads a statement for what it does: a finding, an order, a report of progress.
+"""A small transformer that reads a statement among its neighbours for what it does: a finding, an order, a report.
 
 `training/encoder.py` makes its weights, and names them. Its layout is BERT's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from consolidator.picking.pieces import pieces_of
+from consolidator.picking.pieces import stretches_of
 from consolidator.picking.statements import Statement
 
 FILE = Path(__file__).with_name("encoder.npz")
 HEAD_WIDTH = 32
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 5_000  # stretches
 
 Matrix = NDArray[np.float32]
 
@@ -39,22 +39,26 @@ class Encoder:
                 for name in stored.files
                 if name.endswith((".weight", ".bias"))
             }
-        # Planning and the night both ask about the same statement.
+        # Planning and the night both ask about the same statements.
         self._remembered = lru_cache(_MOST_REMEMBERED)(self._odds)
 
-    def odds(self, statement: Statement) -> Odds:
-        return self._remembered(*map(tuple, pieces_of(statement, self._numbers)))
+    def odds(self, statements: Sequence[Statement], asked: Container[int]) -> dict[int, Odds]:
+        """For the statements at the positions that are asked about."""
+        found: dict[int, Odds] = {}
+        for pieces, spans in stretches_of(statements, asked, self._numbers):
+            found.update(zip(spans, self._remembered(tuple(pieces), tuple(spans.values())), strict=True))
+        return found
 
-    def _odds(self, context: Sequence[int], own: Sequence[int]) -> Odds:
-        pieces, weights = [*context, *own], self._weights
-        is_own = [0] * len(context) + [1] * len(own)
-        states = weights["pieces.weight"][pieces] + weights["places.weight"][: len(pieces)]
-        states = self._normalised("input", states + weights["parts.weight"][is_own])
+    def _odds(self, pieces: Sequence[int], spans: Sequence[range]) -> list[Odds]:
+        weights = self._weights
+        is_asked = [int(any(at in span for span in spans)) for at in range(len(pieces))]
+        states = weights["pieces.weight"][list(pieces)] + weights["places.weight"][: len(pieces)]
+        states = self._normalised("input", states + weights["parts.weight"][is_asked])
         for layer in range(self._layers):
             states = self._normalised(f"{layer}.attended", states + self._attention(layer, states))
             widened = _gelu(self._linear(f"{layer}.widen", states))
             states = self._normalised(f"{layer}.output", states + self._linear(f"{layer}.narrow", widened))
-        return Odds(*self._linear("verdict", states[len(context) :].mean(axis=0)).tolist())
+        return [Odds(*self._linear("verdict", states[span].mean(axis=0)).tolist()) for span in spans]
 
     def _attention(self, layer: int, states: Matrix) -> Matrix:
         queries, keys, values = (

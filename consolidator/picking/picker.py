@@ -10,7 +10,7 @@ from consolidator.picking.lessons import Lesson, pull
 from consolidator.picking.statements import Statement, is_a_question
 from consolidator.picking.subjects import phrase_about
 
-PICKED_FROM = 0.2
+PICKED_FROM = 0.15
 NEAR_MISS = 0.08  # from here, a statement can be picked for another reason. "All tests pass" scores less
 RULE_FROM = 0.4
 LONGEST_STATEMENT = 1_000  # bytes. A part of a sentence may say the opposite of the whole.
@@ -34,10 +34,11 @@ class Picker:
     ignore: Sequence[str] = ()
     lessons: Sequence[Lesson] = ()
 
-    def rate(self, statement: Statement) -> Rating:
+    def rate(self, statement: Statement, scored: scorer.Score | None = None) -> Rating:
+        """Without the score that it has among its neighbours, it is scored alone."""
         if form := _form_that_states_nothing(statement):
             return Rating(statement, 0, False, form, is_final=True)
-        odds, rule, reason = scorer.score(statement)
+        odds, rule, reason = scored or scorer.scores([statement])[0]
         kind: Kind = "rule" if rule >= RULE_FROM and statement.role != "assistant" else "fact"  # only a person's
         if self.lessons and (shift := pull(self.lessons, statement.text)):
             odds, reason = odds + shift, f"like what you {'approved' if shift > 0 else 'rejected as junk'}"

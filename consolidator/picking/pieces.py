@@ -1,7 +1,7 @@
-"""What the encoder sees of a statement: who said it and when, its headings, and its words, as numbered word pieces."""
+"""What the encoder sees: neighbouring statements with their speakers and headings, as numbered word pieces."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,33 +10,61 @@ from consolidator.picking.features import words_and_kinds
 from consolidator.picking.statements import Statement
 
 START, END, UNREAD = "[CLS]", "[SEP]", "[UNK]"
-MOST_PIECES = 104
-_MOST_OF_A_HEADING = 8
-_MOST_BEFORE = 8
-_MOST_OWN = 64
+MOST_PIECES = 160
+_MOST_HEADINGS, _MOST_OF_A_HEADING = 3, 10
+_MOST_OWN = 60
+_MOST_OF_A_NEIGHBOUR = 12
 _MOST_CHARACTERS = 500
 _LONGEST_PIECE = 20
 
 
-class Pieces(NamedTuple):
-    context: list[int]
-    own: list[int]
+class Stretch(NamedTuple):
+    """As much of a log as the encoder reads at once."""
+
+    pieces: list[int]
+    spans: dict[int, range]  # where each statement that is asked about lies, by its position in the log
 
 
-def pieces_of(statement: Statement, numbers: Mapping[str, int]) -> Pieces:
-    def of(text: str, most: int) -> Iterable[str]:
-        return islice((piece for word in words_of(text) for piece in _split(word, numbers)), most)
+def stretches_of(
+    statements: Sequence[Statement], asked: Container[int], numbers: Mapping[str, int]
+) -> Iterator[Stretch]:
+    """Of a statement that is not asked about it holds only the start, and only beside one that is."""
+    stretch, last = Stretch([numbers[START]], {}), None
+    for at, statement in enumerate(statements):
+        if not any(near in asked for near in (at - 1, at, at + 1)):
+            continue
+        own = [*_pieces(statement.text, _MOST_OWN if at in asked else _MOST_OF_A_NEIGHBOUR, numbers), END]
+        setting = _setting(statement, last, numbers)
+        if len(stretch.pieces) + len(setting) + len(own) > MOST_PIECES:
+            if stretch.spans:
+                yield stretch
+            stretch, setting = Stretch([numbers[START]], {}), _setting(statement, None, numbers)
+        stretch.pieces.extend(numbers[piece] for piece in (*setting, *own))
+        if at in asked:
+            stretch.spans[at] = range(len(stretch.pieces) - len(own), len(stretch.pieces))
+        last = statement
+    if stretch.spans:
+        yield stretch
 
-    context = [START, "aside" if statement.is_narration else statement.role]
-    if statement.role != "note":
-        context.append(statement.stage)
-    if statement.is_routine:
-        context.append("again")
-    for line in statement.above[-2:]:
-        context += [*of(plain(line.text), _MOST_OF_A_HEADING), ":"]
-    context += ["?"] if statement.question else of(statement.before, _MOST_BEFORE)
-    own = of(statement.text, _MOST_OWN)
-    return Pieces(*([numbers[piece] for piece in (*part, END)] for part in (context, own)))
+
+def _setting(statement: Statement, last: Statement | None, numbers: Mapping[str, int]) -> list[str]:
+    """Who speaks and under which headings, as far as that has changed since the last statement."""
+    setting = [] if last and _speaker(last) == _speaker(statement) else _speaker(statement)
+    for line in statement.above[-_MOST_HEADINGS:]:
+        if not last or line not in (*last.above, *last.lines):
+            setting += ["#", *_pieces(plain(line.text), _MOST_OF_A_HEADING, numbers), ":"]
+    setting.append("?" if statement.question else "-" if statement.before else "*")
+    return [*setting, "again"] if statement.is_routine else setting
+
+
+def _speaker(statement: Statement) -> list[str]:
+    if statement.role == "note":
+        return ["note"]
+    return ["aside" if statement.is_narration else statement.role, statement.stage]
+
+
+def _pieces(text: str, most: int, numbers: Mapping[str, int]) -> Iterator[str]:
+    return islice((piece for word in words_of(text) for piece in _split(word, numbers)), most)
 
 
 def words_of(text: str) -> list[str]:

@@ -1,6 +1,7 @@
-"""Scores a statement with the models that ship with the product: the quick one first, then the encoder."""
+"""Scores statements with the models that ship with the product: the quick one first, then the encoder."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from consolidator.picking import linear
@@ -13,6 +14,7 @@ BENEFIT_OF_THE_DOUBT = 0.95  # for a statement whose words the scorer cannot rea
 _SUREST = 2.5  # so that one rejection as junk can outweigh it
 
 _ENCODERS_SHARE = 0.5  # the two err on different statements
+_BY_WORDS = "by its words"
 
 
 class Score(NamedTuple):
@@ -21,18 +23,23 @@ class Score(NamedTuple):
     reason: str
 
 
-def score(statement: Statement) -> Score:
-    if not is_english(statement.text):
-        by_form = linear.log_odds(linear.FORM, statement) + BENEFIT_OF_THE_DOUBT
-        return Score(by_form, 0, "by its form, since it is not English")
-    quick = linear.log_odds(linear.WORTH, statement)
-    if quick < HOPELESS:
-        return Score(quick, 0, "by its words")
-    from consolidator.picking import encoder  # NumPy is slow to load, and most commands score nothing
+def scores(statements: Sequence[Statement]) -> list[Score]:
+    """They are a log's, in order: a plan's steps and a report's findings differ most by what stands around them."""
+    found = list(map(_quick_score, statements))
+    if hopeful := {at for at, each in enumerate(found) if each.reason == _BY_WORDS and each.worth >= HOPELESS}:
+        from consolidator.picking import encoder  # NumPy is slow to load, and most commands score nothing
 
-    read = encoder.shipped().odds(statement)
-    worth = quick + _ENCODERS_SHARE * (read.worth - quick)
-    return Score(min(worth, _SUREST), probability(read.rule), "by its words")
+        for at, read in encoder.shipped().odds(statements, hopeful).items():
+            worth = found[at].worth + _ENCODERS_SHARE * (read.worth - found[at].worth)
+            found[at] = Score(min(worth, _SUREST), probability(read.rule), _BY_WORDS)
+    return found
+
+
+def _quick_score(statement: Statement) -> Score:
+    if is_english(statement.text):
+        return Score(linear.log_odds(linear.WORTH, statement), 0, _BY_WORDS)
+    by_form = linear.log_odds(linear.FORM, statement) + BENEFIT_OF_THE_DOUBT
+    return Score(by_form, 0, "by its form, since it is not English")
 
 
 def probability(odds: float) -> float:

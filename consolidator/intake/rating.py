@@ -13,7 +13,7 @@ from consolidator.picking.blocks import plain
 from consolidator.picking.explanations import with_explanations_joined
 from consolidator.picking.lessons import Lesson
 from consolidator.picking.picker import Picker, Rating
-from consolidator.picking.repairs import with_faults_and_fixes_joined
+from consolidator.picking.repairs import with_fixed_faults_marked
 from consolidator.picking.retellings import with_later_tellings_preferred
 from consolidator.picking.statements import Statement, statements_of
 from consolidator.text.words import sentences_of, stems_of
@@ -24,6 +24,7 @@ from store.database import Store
 from store.tables import ClaimRow
 
 MOST_LESSONS = 500
+_NEIGHBOURS = 4  # on each side
 
 
 class Rater:
@@ -43,8 +44,9 @@ class Rater:
         limit = windows.piece_bytes(windows.window_bytes(self._settings.context_tokens))
         numbers = {line.n for line in due}
         pickers = {project: self.picker(project) for project in {line.project for line in due}}
-        every = statements_of([piece for line in episode for piece in windows.pieces(line, limit)])
-        statements = [each for each in every if any(line.n in numbers for line in each.lines)]
+        every = list(statements_of([piece for line in episode for piece in windows.pieces(line, limit)]))
+        positions = [at for at, each in enumerate(every) if any(line.n in numbers for line in each.lines)]
+        statements = [every[at] for at in positions]
         echoes = self._read_back(statements, episode)
 
         def last_due(statement: Statement) -> Line:
@@ -54,10 +56,10 @@ class Rater:
             Rating(statement, 0, False, "an echo of a fact that it was given", is_final=True)
             if at in echoes
             else pickers[last_due(statement).project].rate(statement, score)
-            for at, (statement, score) in enumerate(zip(statements, scorer.scores(statements), strict=True))
+            for at, (statement, score) in enumerate(zip(statements, _scores_at(positions, every), strict=True))
         )
         found = defaultdict(list)
-        for rating in with_later_tellings_preferred(with_faults_and_fixes_joined(with_explanations_joined(rated))):
+        for rating in with_later_tellings_preferred(with_fixed_faults_marked(with_explanations_joined(rated))):
             found[last_due(rating.statement)].append(rating)
         return dict(found)
 
@@ -74,6 +76,14 @@ class Rater:
         for name, phrases in (setting if isinstance(setting, dict) else {ALL_PROJECTS: setting}).items():
             if name == ALL_PROJECTS or self._known.is_called(project, name):
                 yield from phrases
+
+
+def _scores_at(positions: Sequence[int], every: Sequence[Statement]) -> list[scorer.Score]:
+    """A line that is appended or corrected is scored among its neighbours, though those were read before."""
+    around = (range(max(at - _NEIGHBOURS, 0), min(at + _NEIGHBOURS + 1, len(every))) for at in positions)
+    near = sorted({at for some in around for at in some})
+    scores = dict(zip(near, scorer.scores([every[at] for at in near]), strict=True))
+    return [scores[at] for at in positions]
 
 
 def _lesson(row: ClaimRow) -> Lesson:

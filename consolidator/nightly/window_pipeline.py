@@ -79,7 +79,7 @@ class WindowPipeline:
     def _is_restated(self, statement: Statement, quote: LocatedClaim) -> bool:
         if not self.panel.judges:
             return False  # a sentence would wait, and its quote be lost if it were refused later
-        if quoting.describes_code_before_edits(statement):
+        if quoting.when_it_held(statement):
             return False  # the quote says when it was said
         # A log "supports" a complaint that it goes on to mend. Only of a quote is it asked whether it still holds.
         return len(statement.text) <= LONGEST_RESTATED and not corrections.lines_that_may_overturn(quote)

@@ -66,7 +66,7 @@ def _joined(message: Sequence[Line]) -> list[Block]:
         is_a_further_piece = at > 0 and message[at - 1].n == line.n
         is_within = at > 0 and line.parents[-1:] == (opening,) and _is_next_in_a_paragraph(message[at - 1], line)
         opening = opening if is_within or is_a_further_piece else line.n
-        goes_on = fence != at if fence is not None else is_within and _wraps_onto(blocks[-1], line)
+        goes_on = fence != at if fence is not None else is_within and _wraps_onto(blocks[-1], line, opening)
         if is_a_further_piece or goes_on:
             blocks[-1].lines.append(line)
         else:
@@ -81,14 +81,16 @@ def _is_next_in_a_paragraph(last: Line, line: Line) -> bool:
     return line.n == last.n + 1 and is_prose(line) and not is_heading(last)
 
 
-def _wraps_onto(block: Block, line: Line) -> bool:
+def _wraps_onto(block: Block, line: Line, opening: int) -> bool:
     """Plain logs put one entry on each line, so a capital starts a new one unless the line before was cut short."""
     last = block.lines[-1].text
     if block.is_code or len(block.lines) >= _MOST_WRAPPED_LINES:
         return False
     if len(last) < _WRAP_WIDTHS.start or last.rstrip("*_ ").endswith(COLONS):
         return False
-    return not line.text[0].isupper() or (not last.endswith((".", "!", "?")) and len(last) in _WRAP_WIDTHS)
+    is_cut_short = not last.endswith((".", "!", "?")) and len(last) in _WRAP_WIDTHS
+    has_an_entry_a_line = block.lines[0].n != opening
+    return not line.text[0].isupper() or (is_cut_short and not has_an_entry_a_line)
 
 
 def _completion(lead_in: Block, following: Sequence[Block]) -> Sequence[Block]:

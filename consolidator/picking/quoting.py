@@ -13,7 +13,6 @@ from consolidator.text.words import sentences_of, stems_of
 from episodes.model import Line
 from episodes.text import shorten
 
-_BEFORE_EDITS = "Before the code was edited"
 _LONGEST_SUBJECT = 70
 _LONGEST_QUESTION = 160
 _MOST_SUBJECTS = 2
@@ -53,11 +52,18 @@ def quote(statement: Statement) -> str:
         words = f"{_dated(statement.before, statement)} {words}"
     question = statement.question if len(words) < _LONGEST_QUESTION else None
     titles = [f'Asked "{question_in(question)}"'] if question else subjects(statement)
-    subject = " – ".join([_BEFORE_EDITS, *titles] if describes_code_before_edits(statement) else titles)
+    subject = " – ".join(filter(None, [when_it_held(statement), *titles]))
     return f"{subject}: {words}" if subject else words
 
 
-def describes_code_before_edits(statement: Statement) -> bool:
+def when_it_held(statement: Statement) -> str | None:
+    """For what may no longer be so at the log's end."""
+    if _describes_code_before_edits(statement):
+        return "Before the code was edited"
+    return "Before the fix" if statement.is_before_a_fix else None
+
+
+def _describes_code_before_edits(statement: Statement) -> bool:
     """It may tell, in the present tense, of the very fault that the edits then mend."""
     if statement.role != "assistant" or not statement.about_to_edit:
         return False

@@ -25,21 +25,20 @@ class Score(NamedTuple):
 
 def scores(statements: Sequence[Statement]) -> list[Score]:
     """They are a log's, in order: a plan's steps and a report's findings differ most by what stands around them."""
-    found = list(map(_quick_score, statements))
-    if hopeful := {at for at, each in enumerate(found) if each.reason == _BY_WORDS and each.worth >= HOPELESS}:
+    quick = {at: linear.log_odds(linear.WORTH, each) for at, each in enumerate(statements) if is_english(each.text)}
+    found = {at: Score(worth, 0, _BY_WORDS) for at, worth in quick.items()}
+    if hopeful := {at for at, worth in quick.items() if worth >= HOPELESS}:
         from consolidator.picking import encoder  # NumPy is slow to load, and most commands score nothing
 
         for at, read in encoder.shipped().odds(statements, hopeful).items():
-            worth = found[at].worth + _ENCODERS_SHARE * (read.worth - found[at].worth)
+            worth = quick[at] + _ENCODERS_SHARE * (read.worth - quick[at])
             found[at] = Score(min(worth, _SUREST), probability(read.rule), _BY_WORDS)
-    return found
+    return [found.get(at) or _by_form(each) for at, each in enumerate(statements)]
 
 
-def _quick_score(statement: Statement) -> Score:
-    if is_english(statement.text):
-        return Score(linear.log_odds(linear.WORTH, statement), 0, _BY_WORDS)
-    by_form = linear.log_odds(linear.FORM, statement) + BENEFIT_OF_THE_DOUBT
-    return Score(by_form, 0, "by its form, since it is not English")
+def _by_form(statement: Statement) -> Score:
+    worth = linear.log_odds(linear.FORM, statement) + BENEFIT_OF_THE_DOUBT
+    return Score(worth, 0, "by its form, since it is not English")
 
 
 def probability(odds: float) -> float:

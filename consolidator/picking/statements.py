@@ -38,6 +38,7 @@ class Statement:
     stage: Stage = "talk"
     about_to_edit: frozenset[str] = frozenset()  # names of files
     is_routine: bool = False  # that day's notes open many statements with the same words
+    is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
 
     @property
     def role(self) -> Role:

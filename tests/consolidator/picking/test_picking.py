@@ -217,6 +217,16 @@ def test_a_wrapped_sentence_is_one_statement_late_in_its_paragraph_too(cli, note
     assert picked(cli) == [opening, f"{first} {second}"]
 
 
+def test_a_plain_logs_entries_stay_apart_without_full_stops(cli, note, picks_all):
+    entries = [
+        "The staging database listens on port 5433 on host kiln-db-01.",
+        "The nightly backup goes to the NAS under /volume1/backups/kiln",
+        "Invoices are numbered per calendar year and never reused",
+    ]
+    note().write_text("\n".join(entries))
+    assert picked(cli) == entries
+
+
 @pytest.mark.parametrize(
     ("text", "dated"),
     [
@@ -262,6 +272,21 @@ def test_any_text_can_be_cut_rated_and_quoted(text):
         assert statement.lines
         assert 0 <= Picker().rate(statement).score <= 1
         assert quote(statement).strip()
+
+
+def test_an_appended_line_is_scored_among_its_neighbours(cli, ollama, note):
+    def last_score():
+        return cli.json("episodes")[0]["statements"][-1]["score"]
+
+    lines = "Reworked the invoice page.", "Totals are rounded for each row.", "The table sorts by date"
+    note(lines[-1])
+    alone = last_score()
+    note(*lines)
+    in_the_whole_note = last_score()
+    note(*lines[:-1])
+    cli()
+    note(*lines)
+    assert last_score() == in_the_whole_note != alone
 
 
 def test_episodes_shows_what_was_picked_with_its_score(cli, note):

@@ -1,64 +1,64 @@
-"""A fault and its fix are one fact."""
+"""A fault whose fix follows is not kept as if it were still so."""
 
 import pytest
 
 from tests.agents import converse
-from tests.consolidator.picking.test_picking import picked
 
-FAULT = "The label printer skips every tenth label because its driver counts the gap twice."
-FIX = "Pinned the printer driver to version 4.2 in `drivers.toml`."
+FAULT = "The label printer skips every tenth label."
+OTHER = "The scanner drops the last digit."
+FIX = "Pinned the printer driver to version 4.2."
+
+
+def marked(cli):
+    cli()
+    return [text for text in cli.texts("facts") if text.startswith("Before the fix")]
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "fact"),
     [
-        f"- Root cause: {FAULT}\n- Fix: {FIX}",
-        f"- **Root cause:** {FAULT}\n- **Fix:** {FIX}",
-        f"Root cause: {FAULT} Fix: {FIX}",
-        f"## Root cause\n{FAULT}\n\n## Fix\n{FIX}",
-        f"**Root cause:**\n- {FAULT}\n\n**Fix:**\n- {FIX}",
+        (f"- Problem: {FAULT}\n- Fix: {FIX}", f"Before the fix: Problem: {FAULT}"),
+        (f"- **Root cause:** {FAULT}\n- **Fix applied:** {FIX}", f"Before the fix: Root cause: {FAULT}"),
+        (f"PROBLEM: {FAULT} Solution (v2): {FIX}", f"Before the fix: PROBLEM: {FAULT}"),
+        (f"**Root cause:**\n- {FAULT}\n\n**Fix:**\n- {FIX}", f"Before the fix: {FAULT}"),
+        (f"## Packing station\n### Problem\n{FAULT}\n### Fix\n{FIX}", f"Before the fix – Packing station: {FAULT}"),
+        (f"- Bug 1: {OTHER}\n- Bug 2: {FAULT}\n- Fix: {FIX}", f"Before the fix: Bug 2: {FAULT}"),
     ],
 )
-def test_a_fault_is_kept_with_its_fix_however_they_are_laid_out(cli, ollama, note, text):
+def test_a_fault_says_when_it_held_however_it_is_laid_out(cli, ollama, note, picks_all, text, fact):
     note().write_text(text)
-    cli()
-    assert cli.texts("facts") == [f"Root cause: {FAULT} Fix: {FIX}"]
+    assert marked(cli) == [fact]
 
 
-def test_an_assistants_fault_and_fix_are_one_too(cli, ollama, home):
+def test_a_faults_symptom_and_its_cause_are_both_marked(cli, ollama, note, picks_all):
+    cause = "Cause: Its driver counts the gap twice."
+    note(f"Symptom: {FAULT}", cause, f"Fix: {FIX}")
+    assert sorted(marked(cli)) == [f"Before the fix: {cause}", f"Before the fix: Symptom: {FAULT}"]
+
+
+def test_an_assistants_fault_is_marked_too(cli, ollama, home, picks_all):
     converse("talk", home / "kiln", ("assistant", f"**Problem:** {FAULT}\n\n**Solution:** {FIX}"))
-    cli()
-    assert cli.texts("facts") == [f"Problem: {FAULT} Solution: {FIX}"]
-
-
-def test_the_fact_keeps_its_subject_and_says_that_a_fix_is_only_proposed(cli, ollama, note):
-    note().write_text(f"## Packing station\n### Problem\n{FAULT}\n### Proposed fix\nPin the driver to version 4.2")
-    cli()
-    assert cli.texts("facts") == [f"Packing station: Problem: {FAULT} Proposed fix: Pin the driver to version 4.2"]
+    assert marked(cli) == [f"Before the fix: Problem: {FAULT}"]
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        f"## Printer\n- Problem: {FAULT}\n## Scanner\n- Fix: {FIX}",
-        f"- Problem: {FAULT}\n- The scanner is on port 9100.\n- Fix: {FIX}",
-        f"- Fix: {FIX}\n- Problem: {FAULT}",
-        f"- Problem: {FAULT}\n- Bug fix: {FIX}",
-        f"- Problem: {FAULT}\n- [ ] Fix: {FIX}",
+        f"## Scanner\n- Problem: {OTHER}\n## Printer\n- Fix: {FIX}",
+        f"- Problem: {OTHER}\n- The printer is on port 9100.\n- Fix: {FIX}",
+        f"- Fix: {FIX}\n- Problem: {OTHER}",
+        f"- Problem: {OTHER}\n- Bug fix: {FIX}",
+        f"- Problem: {FAULT}\n- Proposed fix: Pin the printer driver.",
+        f"- Problem: {FAULT}\n- [ ] Fix: Pin the printer driver.",
+        "- Error tracking: Sentry gets every crash.\n- DNS resolution: The router answers for all hosts.",
     ],
 )
-def test_a_fix_of_something_else_or_one_still_to_do_stays_apart(cli, note, picks_all, text):
+def test_nothing_is_marked_for_another_faults_fix_or_one_still_to_do(cli, ollama, note, picks_all, text):
     note().write_text(text)
-    assert f"Problem: {FAULT}" in picked(cli)
+    assert (marked(cli), bool(cli.texts("facts"))) == ([], True)
 
 
-def test_of_several_faults_only_the_last_is_mended(cli, note, picks_all):
-    other = "Bug 1: The scanner drops the last digit."
-    note(other, f"Bug 2: {FAULT}", f"Fix: {FIX}")
-    assert picked(cli) == [other, f"Bug 2: {FAULT} Fix: {FIX}"]
-
-
-def test_an_ignored_fix_does_not_come_in_with_its_fault(cli, note, configure, picks_all):
-    configure("ignore = 'pinned'")
-    note(f"Problem: {FAULT}", f"Fix: {FIX}")
-    assert picked(cli) == [f"Problem: {FAULT}"]
+def test_a_rule_outlasts_the_fix(cli, ollama, note):
+    rule = "Never upgrade the printer driver without asking Dana first."
+    note().write_text(f"## Problem\n- {rule}\n## Fix\n- {FIX}")
+    assert (marked(cli), rule in cli.texts("facts")) == ([], True)

@@ -8,7 +8,7 @@ import pytest
 from tests.scripted_ollama import claim_in, log_lines
 
 PORT = "The API listens on port 8410."
-LIMIT = "Upload limit raised from 10MB to 25MB, because product photos kept being refused."
+LIMIT = "Upload limit raised from 10MB to 25MB, because photos were refused."
 SLOW = "Checkout is slow because the tax lookup has no index."
 
 
@@ -26,7 +26,7 @@ def talk(cli, ollama, tmp_path):
 
 
 def test_a_good_restatement_is_kept_and_tied_to_its_statement(cli, ollama, note):
-    fact = "The upload limit was raised from 10MB to 25MB because product photos kept being refused."
+    fact = "The upload limit was raised from 10MB to 25MB because photos were refused."
     note(LIMIT, SLOW)
     ollama.restates({LIMIT: fact})
     cli()
@@ -44,20 +44,20 @@ def test_a_good_restatement_is_kept_and_tied_to_its_statement(cli, ollama, note)
     [
         ("Checkout limit was raised from 10MB to 25MB, because the tax lookup kept refusing photos.", "fidelity"),
         ("The upload limit was raised from 10MB to 52MB.", "hard-tokens"),
-        ("The upload limit was raised from 25MB to 10MB, because product photos kept being refused.", "ties"),
+        ("The upload limit was raised from 25MB to 10MB, because photos were refused.", "ties"),
         ("The limit was raised from 10MB to 25MB to allow for larger images without issues.", "fidelity"),
         ("The upload limit was raised.", "fidelity"),
         ("It was raised from 10MB to 25MB.", "shape"),
         ("The upload limit was raised from 10MB to 25MB because", "shape"),
-        ("Product photos kept being refused because the upload limit was raised from 10MB to 25MB.", "fidelity"),
-        ("Upload limit was raised from 10MB to 25MB, so product photos kept being refused.", "fidelity"),
-        ("The upload limit was raised from 10MB to 25MB, because the product photos kept being refused.", "judges"),
+        ("Photos were refused because the upload limit was raised from 10MB to 25MB.", "fidelity"),
+        ("Upload limit was raised from 10MB to 25MB, so photos were refused.", "fidelity"),
+        ("The upload limit was raised from 10MB to 25MB, because the photos were refused.", "judges"),
     ],
 )
 def test_a_refused_or_doubted_sentence_is_in_the_drop_log_and_the_source_is_quoted(cli, ollama, note, sentence, check):
     note(LIMIT, SLOW)
     ollama.restates({LIMIT: sentence})
-    ollama.judge = lambda claim, model: 0.3 if "the product" in claim else 0.99
+    ollama.judge = lambda claim, model: 0.3 if "the photos" in claim else 0.99
     cli()
     assert [(each["text"], each["check"]) for each in cli.json("drops")] == [(sentence, check)]
     assert (cli.texts("facts"), cli.texts("review")) == ([SLOW, LIMIT], [])

@@ -53,7 +53,7 @@ def blocks_of(message: Iterable[Line]) -> Iterator[Block]:
         at += 1 + len(items)
         if items:
             lines = [line for each in (block, *items) for line in each.lines]
-            yield Block(lines, f"{block.text} {', '.join(each.text for each in items)}")
+            yield Block(lines, f"{block.text} {', '.join(each.text.rstrip(',;') for each in items)}")
         elif not block.is_code:
             yield block
 
@@ -100,6 +100,8 @@ def _completion(lead_in: Block, following: Sequence[Block]) -> Sequence[Block]:
     items = list(takewhile(lambda each: lead_in.lines[0].n in each.lines[0].parents and not each.is_code, following))
     if not items and following and following[0].is_code and len(following[0].lines) <= _MOST_CODE_LINES:
         items = [following[0]]
+    if any(each.lines[0].text.startswith("|") for each in items):
+        return ()  # a table's rows each get the names of its columns
     # A whole sentence that leads to a list says little without it.
     most_words = _SHORT_ITEM_WORDS * (2 if len(lead_in.text.split()) >= _SENTENCE_WORDS else 1)
     are_short = all(each.is_code or len(each.text.split()) <= most_words for each in items)

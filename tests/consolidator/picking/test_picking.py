@@ -130,6 +130,17 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
             "- The cache is in Redis\n- It takes a day to get a key",
             ["The cache is in Redis", "It takes a day to get a key"],
         ),
+        ("## Session 3 — Label printer\n- Takes rolls of 60 mm", ["Label printer: Takes rolls of 60 mm"]),
+        ("## Next - Label printer\n- Takes rolls of 60 mm", ["Next - Label printer: Takes rolls of 60 mm"]),
+        (
+            "- **Label printer** (its drivers, its paper, its tray and\n  cutter)\n  - Takes rolls of 60 mm",
+            ["Label printer (its drivers, its paper, its tray and cutter)", "Label printer: Takes rolls of 60 mm"],
+        ),
+        ("Kiln fires on:\n- Mondays,\n- Fridays.", ["Kiln fires on: Mondays, Fridays."]),
+        (
+            "Kiln prices:\n| Size | Fee |\n|---|---|\n| small | $4 |",
+            ["Kiln prices:", "Kiln prices: Size: small; Fee: $4"],
+        ),
         ("- **Use `a[b](c)`** in [[docs|the manual]]", ["Use `a[b](c)` in the manual"]),
     ],
 )

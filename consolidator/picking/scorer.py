@@ -10,7 +10,7 @@ from consolidator.text.language import is_english
 
 # All in log odds.
 HOPELESS = -3.5  # by the linear model. The encoder is far slower, and is spared these.
-BENEFIT_OF_THE_DOUBT = 0.95  # for a statement whose words the scorer cannot read
+BENEFIT_OF_THE_DOUBT = 0.7  # for a statement whose words the scorer cannot read
 _SUREST = 2.5  # so that one rejection as junk can outweigh it
 
 _ENCODERS_SHARE = 0.5  # the two err on different statements

@@ -44,7 +44,8 @@ class Rater:
         limit = windows.piece_bytes(windows.window_bytes(self._settings.context_tokens))
         numbers = {line.n for line in due}
         pickers = {project: self.picker(project) for project in {line.project for line in due}}
-        every = list(statements_of([piece for line in episode for piece in windows.pieces(line, limit)]))
+        pieces = [piece for line in episode for piece in windows.pieces(line, limit)]
+        every = with_fixed_faults_marked(list(statements_of(pieces)))
         positions = [at for at, each in enumerate(every) if any(line.n in numbers for line in each.lines)]
         statements = [every[at] for at in positions]
         echoes = self._read_back(statements, episode)
@@ -59,7 +60,7 @@ class Rater:
             for at, (statement, score) in enumerate(zip(statements, _scores_at(positions, every), strict=True))
         )
         found = defaultdict(list)
-        for rating in with_later_tellings_preferred(with_fixed_faults_marked(with_explanations_joined(rated))):
+        for rating in with_later_tellings_preferred(with_explanations_joined(rated)):
             found[last_due(rating.statement)].append(rating)
         return dict(found)
 

@@ -1,11 +1,14 @@
 """Joins a message's lines into paragraphs, bullets and rows, as plain text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
 from consolidator.text.markup import without_markup
+from consolidator.text.tasks import open_task_mark
+from consolidator.text.words import STOP_WORDS
 from episodes.markdown.outline import fence_starts
 from episodes.model import Line
 
@@ -18,6 +21,7 @@ _MOST_WRAPPED_LINES = 40
 _WRAP_WIDTHS = range(50, 130)
 _MARK = re.compile(r"(?:(?:[-*+•]|>(?! +\d+[^\d.)])|#{1,6}|\d{1,3}[.)]) +)+")  # before a number, > means "more than"
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
+_RULE_OF_A_TABLE = re.compile(r"\|[-|: ]+")
 COLONS = (":", "：")
 
 
@@ -88,9 +92,12 @@ def _wraps_onto(block: Block, line: Line, opening: int) -> bool:
         return False
     if len(last) < _WRAP_WIDTHS.start or last.rstrip("*_ ").endswith(COLONS):
         return False
+    if open_task_mark(line.text) or unicodedata.category(line.text[0]) == "So":  # a sign such as ✅ is a bullet
+        return False
     is_cut_short = not last.endswith((".", "!", "?")) and len(last) in _WRAP_WIDTHS
-    has_an_entry_a_line = block.lines[0].n != opening
-    return not line.text[0].isupper() or (is_cut_short and not has_an_entry_a_line)
+    may_have_an_entry_a_line = block.lines[0].n != opening
+    ends_in_mid_phrase = last.endswith(",") or last.rpartition(" ")[2] in STOP_WORDS
+    return not line.text[0].isupper() or (is_cut_short and (ends_in_mid_phrase or not may_have_an_entry_a_line))
 
 
 def _completion(lead_in: Block, following: Sequence[Block]) -> Sequence[Block]:
@@ -100,7 +107,7 @@ def _completion(lead_in: Block, following: Sequence[Block]) -> Sequence[Block]:
     items = list(takewhile(lambda each: lead_in.lines[0].n in each.lines[0].parents and not each.is_code, following))
     if not items and following and following[0].is_code and len(following[0].lines) <= _MOST_CODE_LINES:
         items = [following[0]]
-    if any(each.lines[0].text.startswith("|") for each in items):
+    if any(_RULE_OF_A_TABLE.fullmatch(each.lines[0].text) for each in items):
         return ()  # a table's rows each get the names of its columns
     # A whole sentence that leads to a list says little without it.
     most_words = _SHORT_ITEM_WORDS * (2 if len(lead_in.text.split()) >= _SENTENCE_WORDS else 1)

@@ -35,4 +35,5 @@ def _as_one(first: Rating, second: Rating) -> Rating:
     earlier, later = first.statement, second.statement
     lines = list(dict.fromkeys([*earlier.lines, *later.lines]))
     whole = replace(earlier, text=f"{earlier.text} {later.text}", lines=lines, after=later.after)
+    whole = replace(whole, is_before_a_fix=earlier.is_before_a_fix and later.is_before_a_fix)
     return replace(max(first, second, key=lambda each: (each.is_picked, each.score)), statement=whole)

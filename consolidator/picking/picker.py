@@ -1,7 +1,7 @@
 """Decides which statements go on to the writer. There is no quota."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from consolidator.picking import scorer
@@ -40,6 +40,8 @@ class Picker:
             return Rating(statement, 0, False, form, is_final=True)
         odds, rule, reason = scored or scorer.scores([statement])[0]
         kind: Kind = "rule" if rule >= RULE_FROM and statement.role != "assistant" else "fact"  # only a person's
+        if kind == "rule":
+            statement = replace(statement, is_before_a_fix=False)  # it holds after the fix too
         if self.lessons and (shift := pull(self.lessons, statement.text)):
             odds, reason = odds + shift, f"like what you {'approved' if shift > 0 else 'rejected as junk'}"
         score = scorer.probability(odds)

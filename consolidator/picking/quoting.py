@@ -29,7 +29,7 @@ _NUMBERING = re.compile(r"^[\W_]*?(?=[\w`\"'(/~.$❌🚫])(?:\d[\d.]*[.)] )?")
 _EMPTY_BRACKETS = re.compile(r"(?<!\w)[(\[][\W_]*[)\]]")
 _OPEN_PHRASE = re.compile(r"\((?:[a-z]+ ){1,3}$")
 _FILE_NAME = re.compile(r"[\w.-]*\w")
-_BETWEEN_PARTS = re.compile(r" [-–—] ")
+_COUNTED_PART = re.compile(r"^(?:session|part) \d+ [-–—] ", re.IGNORECASE)
 _DIVIDERS = " ,-–—"
 _TIME_ZONE = re.compile(r"^ ?(\(?)(?:UTC|[A-Z]{1,2}T|[ACEWN][EZ][SD]T|WIB)\b(?:[+-]\d\d?)?(?=\W{2}|\W?$)")
 # Under such a heading a line says what is not so, or not yet, or no longer. Without it, it would say the opposite.
@@ -154,17 +154,11 @@ def _leading_part(text: str) -> str:
 def _title(text: str, *, is_a_heading: bool) -> str:
     text = _without_stamps(text) if is_a_heading else _TICK.sub("", text)
     text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1)
-    text = _from_its_subject(text) if is_a_heading else text
-    if len(text) > _LONGEST_SUBJECT or text.count("(") > text.count(")"):
-        text = text.partition(" (")[0]
+    text = _COUNTED_PART.sub("", text)
+    before, _, aside = text.partition(" (")
+    if (len(text) > _LONGEST_SUBJECT or text.count("(") > text.count(")")) and not _turning_words(aside):
+        text = before
     return shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), _LONGEST_SUBJECT)
-
-
-def _from_its_subject(heading: str) -> str:
-    """Of "Session 3 — Label printer" only the end says what it is about."""
-    parts = _BETWEEN_PARTS.split(heading, maxsplit=1)
-    is_a_mere_opening = not (names_something(parts[0]) or _turning_words(parts[0]))
-    return parts[-1] if is_a_mere_opening and names_something(parts[-1]) else heading
 
 
 def _without_stamps(heading: str) -> str:

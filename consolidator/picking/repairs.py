@@ -7,40 +7,35 @@ from datetime import date
 from typing import NamedTuple
 
 from consolidator.picking.blocks import plain
-from consolidator.picking.picker import Rating
-from consolidator.picking.statements import Statement
+from consolidator.picking.statements import Statement, is_a_question
 from episodes.model import Line
 
 # A whole label, so that "Error tracking" and "Screen resolution" are none.
 _LABEL = re.compile(
     r"(?:(?:the|root|real|actual|underlying) )*"
-    r"(?:(?P<fault>problem|issue|bug|error|symptoms?|cause|diagnosis)|fix|solution|resolution)"
+    r"(?:(?P<fault>problem|issue|bug|error)|(?P<symptom>symptoms?)|(?P<cause>cause|diagnosis)|fix|solution|resolution)"
     r"(?: (?:statement|found|identified|applied|built|implemented|deployed))?(?: #?\d+)?(?: ?\([^)]*\))?(?::|$)",
     re.IGNORECASE,
 )
-
-
-class _Section(NamedTuple):
-    day: date
-    message: str  # empty in a note
-    above: tuple[Line, ...]
+_NOT_MADE = re.compile(
+    r"\b(?:none|tbd|to-?do|pending|propos\w+|yet|won.?t|should|could|would|will|can|might|maybe)\b", re.IGNORECASE
+)
+_OPENING_WORDS = 5
 
 
 class _Label(NamedTuple):
-    fault: str | None  # its word for the fault. A fix has none
-    section: _Section
-    line: int
+    part: str | None  # which part of a fault it tells of. A fix has none
+    day: date
+    message: str  # empty in a note
+    above: tuple[Line, ...]
+    line: Line
+    text: str
 
 
-def with_fixed_faults_marked(ratings: Sequence[Rating]) -> list[Rating]:
-    """A rule holds after the fix too."""
-    fixed = set(_before_a_fix([each.statement for each in ratings]))
-    return [
-        replace(each, statement=replace(each.statement, is_before_a_fix=True))
-        if at in fixed and each.kind != "rule"
-        else each
-        for at, each in enumerate(ratings)
-    ]
+def with_fixed_faults_marked(statements: Sequence[Statement]) -> list[Statement]:
+    """They are all of a log's, in order."""
+    fixed = set(_before_a_fix(statements))
+    return [replace(each, is_before_a_fix=True) if at in fixed else each for at, each in enumerate(statements)]
 
 
 def _before_a_fix(statements: Sequence[Statement]) -> Iterator[int]:
@@ -49,16 +44,27 @@ def _before_a_fix(statements: Sequence[Statement]) -> Iterator[int]:
     last = None
     for at, statement in enumerate(statements):
         label = _own_label(statement) or (last if statement.before else None) or _label_above(statement)
-        follows = label and last and label.section == last.section
-        if follows and label and not label.fault:
+        follows = label and last and _follows(label, last)
+        if follows and label and not label.part and _is_made(statement, label):
             yield from waiting
-        # In "Bug: …, Bug: …, Fix: …" only the second is fixed.
-        if not (follows and label and label.fault and opened.get(label.fault, label) == label):
+        # In "Bug: …, Problem: …, Fix: …" only the second is fixed.
+        if not (follows and label and label.part and opened.get(label.part, label) == label):
             waiting, opened = [], {}
-        if label and label.fault:
+        if label and label.part:
             waiting.append(at)
-            opened[label.fault] = label
+            opened[label.part] = label
         last = label
+
+
+def _follows(label: _Label, last: _Label) -> bool:
+    """Beside it or right under it."""
+    is_in_its_section = label.above in (last.above, (*last.above, last.line))
+    return is_in_its_section and (label.day, label.message) == (last.day, last.message)
+
+
+def _is_made(fix: Statement, label: _Label) -> bool:
+    opening = " ".join([label.text, *fix.text.removeprefix(label.text).split()[:_OPENING_WORDS]])
+    return not (fix.is_in_an_open_task or is_a_question(fix.text) or _NOT_MADE.search(opening))
 
 
 def _own_label(statement: Statement) -> _Label | None:
@@ -73,5 +79,5 @@ def _label_above(statement: Statement) -> _Label | None:
 def _label(text: str, line: Line, above: Sequence[Line]) -> _Label | None:
     if not (found := _LABEL.match(text)):
         return None
-    section = _Section(line.time.date(), "" if line.role == "note" else line.key_stem, tuple(above))
-    return _Label(found["fault"] and found["fault"].lower(), section, line.n)
+    message = "" if line.role == "note" else line.key_stem
+    return _Label(found.lastgroup, line.time.date(), message, tuple(above), line, found[0])

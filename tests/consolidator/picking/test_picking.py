@@ -131,7 +131,15 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
             ["The cache is in Redis", "It takes a day to get a key"],
         ),
         ("## Session 3 — Label printer\n- Takes rolls of 60 mm", ["Label printer: Takes rolls of 60 mm"]),
-        ("## Next - Label printer\n- Takes rolls of 60 mm", ["Next - Label printer: Takes rolls of 60 mm"]),
+        ("## v2 - Label printer\n- Takes rolls of 60 mm", ["v2 - Label printer: Takes rolls of 60 mm"]),
+        (
+            "- Label printer (rejected for the high price of its\n  paper)\n  - Takes rolls of 60 mm",
+            [
+                "Label printer (rejected for the high price of its paper)",
+                "Label printer (rejected for the high price of its: Takes rolls of 60 mm",
+            ],
+        ),
+        ("Kiln prices:\n| small | $4 |\n| large | $9 |", ["Kiln prices: small | $4, large | $9"]),
         (
             "- **Label printer** (its drivers, its paper, its tray and\n  cutter)\n  - Takes rolls of 60 mm",
             ["Label printer (its drivers, its paper, its tray and cutter)", "Label printer: Takes rolls of 60 mm"],
@@ -221,14 +229,32 @@ def test_a_wrapped_sentence_is_one_statement(cli, note):
 
 
 @pytest.mark.parametrize(("mark", "indent"), [("", ""), ("- ", "  ")])
-def test_a_wrapped_sentence_is_one_statement_late_in_its_paragraph_too(cli, note, picks_all, mark, indent):
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The importer needs the legacy driver because the new one drops", "trailing zeros from prices."),
+        ("Cache tables are safe to drop on every single host except for", "Frankfurt, which has no copy."),
+    ],
+)
+def test_a_wrapped_sentence_is_one_statement_late_in_its_paragraph_too(
+    cli, note, picks_all, mark, indent, first, second
+):
     opening = "The price list is imported every night from the supplier's own server."
-    first, second = "The importer needs the legacy driver because the new one drops", "trailing zeros from prices."
     note().write_text(f"{mark}{opening}\n{indent}{first}\n{indent}{second}\n")
     assert picked(cli) == [opening, f"{first} {second}"]
 
 
-def test_a_plain_logs_entries_stay_apart_without_full_stops(cli, note, picks_all):
+@pytest.mark.parametrize("box", ["⬜", "[ ]"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_open_task_is_no_part_of_the_entry_beside_it(cli, note, picks_all, box, order):
+    done = "✅ Moved the staging database to port 5433 on host kiln-db-01"
+    note().write_text(
+        "\n".join(["", *[f"{box} Move the invoices to the new numbering for the next year", done][::order]])
+    )
+    assert picked(cli) == [done]
+
+
+def test_a_plain_logs_entries_stay_apart_once_one_has_ended(cli, note, picks_all):
     entries = [
         "The staging database listens on port 5433 on host kiln-db-01.",
         "The nightly backup goes to the NAS under /volume1/backups/kiln",

@@ -22,6 +22,9 @@ def marked(cli):
         (f"PROBLEM: {FAULT} Solution (v2): {FIX}", f"Before the fix: PROBLEM: {FAULT}"),
         (f"**Root cause:**\n- {FAULT}\n\n**Fix:**\n- {FIX}", f"Before the fix: {FAULT}"),
         (f"## Packing station\n### Problem\n{FAULT}\n### Fix\n{FIX}", f"Before the fix – Packing station: {FAULT}"),
+        (f"- Issue: {OTHER}\n- Problem: {FAULT}\n- Fix: {FIX}", f"Before the fix: Problem: {FAULT}"),
+        (f"- Problem: {FAULT}\n  - Fix: {FIX}", f"Before the fix: Problem: {FAULT}"),
+        (f"## Bug: lost labels\n{FAULT}\n### Fix\n{FIX}", f"Before the fix – Bug: lost labels: {FAULT}"),
         (f"- Bug 1: {OTHER}\n- Bug 2: {FAULT}\n- Fix: {FIX}", f"Before the fix: Bug 2: {FAULT}"),
     ],
 )
@@ -50,12 +53,33 @@ def test_an_assistants_fault_is_marked_too(cli, ollama, home, picks_all):
         f"- Problem: {OTHER}\n- Bug fix: {FIX}",
         f"- Problem: {FAULT}\n- Proposed fix: Pin the printer driver.",
         f"- Problem: {FAULT}\n- [ ] Fix: Pin the printer driver.",
-        "- Error tracking: Sentry gets every crash.\n- DNS resolution: The router answers for all hosts.",
+        f"### Problem\n{FAULT}\n### Fix\n- [ ] Pin the printer driver.",
+        f"- Problem: {FAULT}\n- Fix: none yet.",
+        f"- Problem: {FAULT}\n- Fix (proposed): Pin the printer driver.",
+        f"- Problem: {FAULT}\n- Fix: Do we pin the printer driver?",
+        f"- Problem: {FAULT}\n- Solution: We should pin the printer driver.",
+        f"- Error tracking: Sentry gets every crash.\n- Fix: {FIX}",
+        f"- Problem: {FAULT}\n- DNS resolution: The router answers for all hosts.",
     ],
 )
 def test_nothing_is_marked_for_another_faults_fix_or_one_still_to_do(cli, ollama, note, picks_all, text):
     note().write_text(text)
     assert (marked(cli), bool(cli.texts("facts"))) == ([], True)
+
+
+def test_a_fault_is_marked_by_a_fix_that_was_read_before(cli, ollama, note, picks_all):
+    note().write_text(f"- Fix: {FIX}\n")
+    cli()
+    note().write_text(f"- Problem: {FAULT}\n- Fix: {FIX}\n")
+    assert marked(cli) == [f"Before the fix: Problem: {FAULT}"]
+
+
+def test_a_line_that_was_read_before_still_parts_a_fault_from_a_fix(cli, ollama, note, picks_all):
+    between = "- The printer is on port 9100.\n"
+    note().write_text(between)
+    cli()
+    note().write_text(f"- Problem: {OTHER}\n{between}- Fix: {FIX}\n")
+    assert (marked(cli), f"Problem: {OTHER}" in cli.texts("facts")) == ([], True)
 
 
 def test_a_rule_outlasts_the_fix(cli, ollama, note):

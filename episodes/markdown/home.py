@@ -13,9 +13,10 @@ from episodes.projects import is_in_repository, project_of_folder
 
 _MANIFESTS = {"package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Gemfile", "pom.xml"}
 _MANIFESTS |= {"build.gradle", "composer.json", "CMakeLists.txt", "mix.exs", "Package.swift"}
+_SOURCE_FOLDERS = {"src", "app", "apps", "frontend", "backend", "packages", "cmd", "crates"}
 # People keep their notes about everything in a repository too, and so do agents.
 _NOTEBOOK_NAME = re.compile(r"notes|vault|brain|journal|diary|wiki|memor|workspace|backup|obsidian|claw|logs?\b", re.I)
-_OF_AN_AGENT = re.compile(r"my|personal|ai|agents?|assistant|bot", re.IGNORECASE)
+_OF_AN_AGENT = re.compile(r"my|personal|ai|agents?|assistant|bot|v\d*|\d+", re.IGNORECASE)
 # An agent's notes are also about keeping the agent running.
 _UPKEEP = re.compile(r"openclaw|clawdbot|heartbeat|\b(?:MEMORY|SOUL|AGENTS)\.md", re.IGNORECASE)
 _SHORT_WORD = 3  # letters: "my", "the"
@@ -24,7 +25,8 @@ _SHORT_WORD = 3  # letters: "my", "the"
 @dataclass(frozen=True)
 class Home:
     project: Project
-    holds_code: bool  # and is no vault or agent's workspace
+    holds_code: bool  # and is no vault
+    is_an_agents: bool
 
 
 def home_of(folder: Path) -> Home | None:
@@ -39,7 +41,11 @@ def home_of(folder: Path) -> Home | None:
     if is_an_agents and len([*filterfalse(_OF_AN_AGENT.fullmatch, words)]) <= 1 and not has_manifest(root):
         return None  # named after the agent
     is_in_its_docs = any(each.name == "docs" and is_in_repository(each.parent) for each in (folder, *folder.parents))
-    return Home(project, (is_in_its_docs or has_manifest(root)) and not is_an_agents and not is_a_vault(root))
+    if is_an_agents:  # it leaves a manifest behind whenever it installs a package for a script
+        holds_code = has_manifest(root) and _has_any(root, _SOURCE_FOLDERS)
+    else:
+        holds_code = has_manifest(root) or is_in_its_docs
+    return Home(project, holds_code and not is_a_vault(root), is_an_agents)
 
 
 def mention_of(repository: str) -> re.Pattern[str]:
@@ -58,7 +64,8 @@ def at_home(path: Path, nodes: Sequence[Node], projects: list[Project], main_hom
     home = home_of(path.absolute().parent)
     if not home or not (home.holds_code or home.project.folder in main_homes):
         return projects
-    upkeep = set() if home.holds_code else {node.block for node in nodes if _UPKEEP.search(node.text)}
+    is_only_code = home.holds_code and not home.is_an_agents
+    upkeep = set() if is_only_code else {node.block for node in nodes if _UPKEEP.search(node.text)}
     mention = mention_of(home.project.name)
 
     def is_about_home(node: Node, project: Project) -> bool:

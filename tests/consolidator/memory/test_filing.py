@@ -119,6 +119,9 @@ def test_a_recurring_label_is_a_project_unless_it_is_a_person_a_tool_or_an_activ
     [
         ("kiln", ["go.mod"], PORT, "kiln"),
         ("kiln", ["go.mod", "SOUL.md"], PORT, "unknown"),
+        ("kiln", ["go.mod", "SOUL.md", "src"], PORT, "kiln"),
+        ("kiln", ["go.mod", "SOUL.md", "src"], f"Heartbeat\n  - {PORT}", "unknown"),
+        ("zorbl-v2", ["SOUL.md"], f"Zorbl is up again.\n- {PORT}", "unknown"),
         ("seed-bank", ["SOUL.md"], f"Seed Bank is up again.\n- {PORT}", "seed-bank"),
         ("my-notes", ["package.json"], PORT, "unknown"),
     ],

@@ -14,6 +14,7 @@ from episodes.model import Line
 from episodes.text import shorten
 
 _LONGEST_SUBJECT = 70
+_LONGEST_LEAD_IN = 160
 _LONGEST_QUESTION = 160
 _MOST_SUBJECTS = 2
 _SHORT_WORDS = 20
@@ -25,11 +26,12 @@ _SECTION_WORDS = stems_of(
     "accomplishments happened events activities updates progress fix fixes fixed applied issues problem root cause "
     f"solution features files created modified built technical implementation part utc {' '.join(WEEKDAYS)}"
 )
-_NUMBERING = re.compile(r"^[\W_]*?(?=[\w`\"'(/~.$❌🚫])(?:\d[\d.]*[.)] )?")
+_NUMBERING = re.compile(r"^[\W_]*?(?=[\w`\"'(\[/~.$❌🚫])(?:\d[\d.]*[.)] )?")
 _EMPTY_BRACKETS = re.compile(r"(?<!\w)[(\[][\W_]*[)\]]")
 _OPEN_PHRASE = re.compile(r"\((?:[a-z]+ ){1,3}$")
 _FILE_NAME = re.compile(r"[\w.-]*\w")
 _COUNTED_PART = re.compile(r"^(?:session|part) \d+ [-–—] ", re.IGNORECASE)
+_A_DAYS_NOTE = re.compile(r"^(?:[\w.-]+/)*\d{4}-\d\d-\d\d\.md\b")
 _DIVIDERS = " ,-–—"
 _TIME_ZONE = re.compile(r"^ ?(\(?)(?:UTC|[A-Z]{1,2}T|[ACEWN][EZ][SD]T|WIB)\b(?:[+-]\d\d?)?(?=\W{2}|\W?$)")
 # Under such a heading a line says what is not so, or not yet, or no longer. Without it, it would say the opposite.
@@ -138,8 +140,10 @@ def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list
 
 def _titles(statement: Statement) -> Iterator[str]:
     for line in reversed(statement.above):
-        if not line.text.startswith("|"):
-            yield _title(_leading_part(plain(line.text)), is_a_heading=line.text.startswith("#"))
+        if line.text.startswith("#"):
+            yield _title(_leading_part(plain(line.text)), is_a_heading=True)
+        elif not line.text.startswith("|"):
+            yield _title(_dated(_leading_part(plain(line.text)), statement), is_a_heading=False)
 
 
 def _leading_part(text: str) -> str:
@@ -152,17 +156,20 @@ def _leading_part(text: str) -> str:
 
 
 def _title(text: str, *, is_a_heading: bool) -> str:
+    # A lead-in's end says what its items are: "It is safe only if:".
+    longest = _LONGEST_LEAD_IN if text.endswith(COLONS) and not is_a_heading else _LONGEST_SUBJECT
     text = _without_stamps(text) if is_a_heading else _TICK.sub("", text)
     text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1)
     text = _COUNTED_PART.sub("", text)
     before, _, aside = text.partition(" (")
-    if (len(text) > _LONGEST_SUBJECT or text.count("(") > text.count(")")) and not _turning_words(aside):
+    if (len(text) > longest or text.count("(") > text.count(")")) and not _turning_words(aside):
         text = before
-    return shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), _LONGEST_SUBJECT)
+    return shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), longest)
 
 
 def _without_stamps(heading: str) -> str:
     """Its date and time say when the log was written, as a fact's own date does. "(until 1 March)" says more."""
+    heading = _A_DAYS_NOTE.sub("", heading)
     for token in reversed(hard_tokens(heading)):
         before, rest = heading[: token.start], heading[token.end :]
         if token.kind == "time":

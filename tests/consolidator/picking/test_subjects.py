@@ -1,0 +1,44 @@
+"""What a quote stands under."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+
+@pytest.fixture
+def kept(cli, ollama, note, picks_all):
+    def run(text):
+        note().write_text(text)
+        texts = [each["text"] for each in cli.json()["candidates"] if each["verdict"] == "keep"]
+        assert cli.json("recheck")["fallen"] == []
+        return texts
+
+    return run
+
+
+@pytest.mark.parametrize("aside", ["", " (about 40 GB on disk)"])
+def test_a_long_lead_in_keeps_its_condition(kept, aside):
+    start, end = "Restoring the nightly dump of the seed catalogue", "onto a running replica is safe only when:"
+    item = "the replica has been out of the pool for at least ten minutes before"
+    assert kept(f"{start}{aside} {end}\n- {item}\n")[-1] == f"{start}{aside} {end} {item}"
+
+
+def test_a_lead_ins_relative_date_becomes_a_date(kept):
+    yesterday = datetime.now(UTC).date() - timedelta(1)
+    item = "Clients must send the tenant header with each request"
+    assert (
+        kept(f"**The API moved to birch yesterday**\n- {item}\n")[-1]
+        == f"The API moved to birch on {yesterday}: {item}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("title", "subject"),
+    [
+        ("# memory/2026-03-02.md", ""),
+        ("## backups/2026-03-01.sql", "backups/2026-03-01.sql: "),
+        ("## [K-7] Label printer", "[K-7] Label printer: "),
+    ],
+)
+def test_a_title_is_a_subject_unless_it_is_the_notes_own_name(kept, title, subject):
+    assert kept(f"{title}\n- Lives on birch\n") == [f"{subject}Lives on birch"]

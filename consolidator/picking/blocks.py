@@ -41,6 +41,11 @@ def is_prose(line: Line) -> bool:
     return not (is_heading(line) or _ITEM.match(line.text))
 
 
+def breaks_off(text: str) -> bool:
+    """In the middle of a phrase."""
+    return text.endswith(",") or text.rpartition(" ")[2] in STOP_WORDS
+
+
 @dataclass
 class Block:
     lines: list[Line]
@@ -96,8 +101,7 @@ def _wraps_onto(block: Block, line: Line, opening: int) -> bool:
         return False
     is_cut_short = not last.endswith((".", "!", "?")) and len(last) in _WRAP_WIDTHS
     may_have_an_entry_a_line = block.lines[0].n != opening
-    ends_in_mid_phrase = last.endswith(",") or last.rpartition(" ")[2] in STOP_WORDS
-    return not line.text[0].isupper() or (is_cut_short and (ends_in_mid_phrase or not may_have_an_entry_a_line))
+    return not line.text[0].isupper() or (is_cut_short and (breaks_off(last) or not may_have_an_entry_a_line))
 
 
 def _completion(lead_in: Block, following: Sequence[Block]) -> Sequence[Block]:

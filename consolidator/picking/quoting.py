@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from consolidator.picking.blocks import COLONS, LONGEST_JOINED, is_heading, plain
+from consolidator.picking.blocks import COLONS, LONGEST_JOINED, breaks_off, is_heading, plain
 from consolidator.picking.statements import Statement
 from consolidator.text.relative_dates import with_absolute_dates
 from consolidator.text.splitting import leans_on_context
@@ -11,10 +11,10 @@ from consolidator.text.tokens.dates import WEEKDAYS
 from consolidator.text.tokens.scan import hard_tokens
 from consolidator.text.words import sentences_of, stems_of
 from episodes.model import Line
-from episodes.text import shorten
+from episodes.text import ELLIPSIS, shorten
 
 _LONGEST_SUBJECT = 70
-_LONGEST_LEAD_IN = 160
+_END_OF_A_LEAD_IN = 90
 _LONGEST_QUESTION = 160
 _MOST_SUBJECTS = 2
 _SHORT_WORDS = 20
@@ -146,9 +146,13 @@ def _titles(statement: Statement) -> Iterator[str]:
             yield _title(_dated(_leading_part(plain(line.text)), statement), is_a_heading=False)
 
 
+def _leads_on(text: str) -> bool:
+    return text.endswith(COLONS) or breaks_off(text)
+
+
 def _leading_part(text: str) -> str:
     """Of "Build is clean. The parser now:" only the end leads to the list, unless the start turns its meaning."""
-    sentences = sentences_of(text) if text.endswith(COLONS) else []
+    sentences = sentences_of(text) if _leads_on(text) else []
     starts = [at for at, each in enumerate(sentences) if names_something(each) and not leans_on_context(each)]
     if not starts or _turning_words(" ".join(sentences[: starts[-1]])):
         return text
@@ -157,14 +161,16 @@ def _leading_part(text: str) -> str:
 
 def _title(text: str, *, is_a_heading: bool) -> str:
     # A lead-in's end says what its items are: "It is safe only if:".
-    longest = _LONGEST_LEAD_IN if text.endswith(COLONS) and not is_a_heading else _LONGEST_SUBJECT
+    end = _END_OF_A_LEAD_IN if _leads_on(text) and not is_a_heading else 0
     text = _without_stamps(text) if is_a_heading else _TICK.sub("", text)
     text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1)
     text = _COUNTED_PART.sub("", text)
     before, _, aside = text.partition(" (")
-    if (len(text) > longest or text.count("(") > text.count(")")) and not _turning_words(aside):
+    is_too_long = len(text) > _LONGEST_SUBJECT and not end
+    if (is_too_long or text.count("(") > text.count(")")) and not _turning_words(aside):
         text = before
-    return shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), longest)
+    cut = shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), _LONGEST_SUBJECT, end)
+    return cut.replace(f"\n{ELLIPSIS}", "")
 
 
 def _without_stamps(heading: str) -> str:

@@ -3,12 +3,21 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate, groupby
 
-from consolidator.picking.blocks import COLONS, LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
+from consolidator.picking.blocks import (
+    COLONS,
+    LONGEST_JOINED,
+    Block,
+    blocks_of,
+    breaks_off,
+    is_heading,
+    is_prose,
+    plain,
+)
 from consolidator.picking.exchanges import Stage, stages_of
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tasks import open_task_mark
@@ -85,13 +94,27 @@ def _in_turn(turn: Sequence[Line], by_number: Mapping[int, Line]) -> Iterator[St
     headers = {line.parents[-1] for line in turn if line.parents and line.text.startswith("|")}
     for _, message in groupby(turn, lambda line: "" if line.role == "note" else line.key_stem):
         last = None
-        for block in blocks_of(message):
+        for block, opener in _with_openers(blocks_of(message)):
             if block.lines[0].n in headers and block.lines[0].text.startswith("|"):
                 continue
-            for statement in _in_block(block, by_number):
+            for statement in _in_block(block, opener, by_number):
                 if last and _goes_on_from(last, statement):
                     statement = replace(statement, before=last.text, lines_before=last.lines)
                 yield (last := statement)
+
+
+def _with_openers(blocks: Iterable[Block]) -> Iterator[tuple[Block, Line | None]]:
+    """In "We do not want to", with no colon, the list right under it ends the sentence.
+
+    It is no parent of those lines, since their keys would change, and they would be read again.
+    """
+    opener, end = None, 0
+    for block in blocks:
+        first, last = block.lines[0], block.lines[-1]
+        if is_prose(first) or is_heading(first) or first.n > end + 1:
+            opener = None
+        yield block, opener
+        opener, end = last if is_prose(first) and breaks_off(last.text) else opener, last.n
 
 
 def _goes_on_from(last: Statement, statement: Statement) -> bool:
@@ -100,10 +123,11 @@ def _goes_on_from(last: Statement, statement: Statement) -> bool:
     return are_paragraphs and not statement.before and leans_on_context(statement.text)
 
 
-def _in_block(block: Block, by_number: Mapping[int, Line]) -> Iterator[Statement]:
+def _in_block(block: Block, opener: Line | None, by_number: Mapping[int, Line]) -> Iterator[Statement]:
     first = block.lines[0]
     # A plain log's first entry is the parent of the next ones, and no heading for them.
     above = [by_number[n] for n in first.parents if n in by_number and _governs(by_number[n], first)]
+    above = sorted([*above, opener], key=lambda line: line.n) if opener else above
     is_open = any(open_task_mark(line.text) for line in (first, *above))
     sentences = _sentences(block.text)
     lines = list(_lines_of_each(sentences, block))

@@ -42,3 +42,23 @@ def test_a_lead_ins_relative_date_becomes_a_date(kept):
 )
 def test_a_title_is_a_subject_unless_it_is_the_notes_own_name(kept, title, subject):
     assert kept(f"{title}\n- Lives on birch\n") == [f"{subject}Lives on birch"]
+
+
+def test_a_list_ends_the_sentence_that_breaks_off_right_above_it(kept):
+    log = "The portal is slow. We do not want to\n1. scrape the portal\n2. cache its pages\n\n- Backups run on birch\n"
+    assert kept(log)[-3:] == [
+        "We do not want to: scrape the portal",
+        "We do not want to: cache its pages",
+        "Backups run on birch",
+    ]
+
+
+def test_a_whole_sentence_heads_no_list(kept):
+    assert kept("The portal is not ours\n- Backups run on birch\n")[-1] == "Backups run on birch"
+
+
+def test_a_lead_in_that_is_cut_keeps_its_end(kept):
+    rambling = "after a long look at the supplier portal " + "and at its terms and its forms " * 8 + "i dont want to"
+    quote = kept(f"{rambling}\n- scrape the portal at night\n")[-1]
+    assert quote.endswith("i dont want to: scrape the portal at night")
+    assert (quote.count("[…]"), len(quote) < 200) == (1, True)

@@ -140,10 +140,9 @@ def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list
 
 def _titles(statement: Statement) -> Iterator[str]:
     for line in reversed(statement.above):
-        if line.text.startswith("#"):
-            yield _title(_leading_part(plain(line.text)), is_a_heading=True)
-        elif not line.text.startswith("|"):
-            yield _title(_dated(_leading_part(plain(line.text)), statement), is_a_heading=False)
+        if not line.text.startswith("|"):
+            text, is_a_heading = _leading_part(plain(line.text)), line.text.startswith("#")
+            yield _title(text if is_a_heading else _dated(text, statement), is_a_heading=is_a_heading)
 
 
 def _leads_on(text: str) -> bool:

@@ -114,7 +114,9 @@ def _with_openers(blocks: Iterable[Block]) -> Iterator[tuple[Block, Line | None]
         if is_prose(first) or is_heading(first) or first.n > end + 1:
             opener = None
         yield block, opener
-        opener, end = last if is_prose(first) and breaks_off(last.text) else opener, last.n
+        if is_prose(first) and breaks_off(last.text):
+            opener = last
+        end = last.n
 
 
 def _goes_on_from(last: Statement, statement: Statement) -> bool:

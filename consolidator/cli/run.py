@@ -166,6 +166,7 @@ class _Narrator(_Progress):
         super().__init__()
         self.model, self.dry_run = model, dry_run
         self.promised = 0.0
+        self.heading: Path | None = None
 
     def planned(self, plan: Plan, seconds: float) -> None:
         super().planned(plan, seconds)
@@ -193,6 +194,10 @@ class _Narrator(_Progress):
 
     def reading(self, path: Path) -> None:
         super().reading(path)
+        self._head(path)
+
+    def _head(self, path: Path) -> None:
+        self.heading = path
         say()
         say((short(path), "bold"))
 
@@ -210,10 +215,14 @@ class _Narrator(_Progress):
     def finished(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
         for candidate in episode.candidates:
             if candidate.check == settling.NAME:  # it was shown before it met the store
+                if self.heading != episode.path:
+                    self._head(episode.path)
                 self.checked(candidate)
         for candidate, change in zip(episode.candidates, self.changes, strict=False):
             if change:
                 _show_change(candidate, change)
+
+    def read(self, episode: EpisodeOutcome) -> None:
         if episode.status == "empty":
             say(("empty  nothing in it is worth keeping", "dim"), indent=2)
         elif episode.status == "failed":

@@ -1,7 +1,7 @@
 """Has two writers read the same episodes, under the same judges, and tells where they differ. Nothing is stored."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -71,8 +71,8 @@ class _Keeper(EpisodeLoop):
         super().__init__(backlog, state)
         self.whole: dict[str, EpisodeOutcome] = {}
 
-    def _report(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
-        super()._report(episode, ids)
+    def _announce(self, episode: EpisodeOutcome) -> None:
+        super()._announce(episode)
         if episode.is_whole and not episode.error:
             self.whole[str(episode.path)] = episode
 

@@ -30,6 +30,9 @@ from consolidator.verify.passage import Passage, Window
 from episodes.model import EpisodeError, Project
 from store import positions, projects
 
+# Reconciling has its own system text. Each time that it takes a turn, Ollama reads that and the writer's again.
+MOST_RECONCILED_TOGETHER = 12  # episodes
+
 
 @dataclass
 class _Reading:
@@ -59,6 +62,7 @@ class EpisodeLoop:
         self.estimate = Estimate(state, reconciles=self.store is not None)
         self.run_id = rehearsal.run_id if rehearsal else self.outcome.id
         self.follow_up = FollowUp(self.store, backlog.known_projects, state) if self.store else None
+        self._unreported: list[tuple[EpisodeOutcome, Sequence[int]]] = []  # with their candidates' ids
 
     def run(self) -> None:
         plan = self.backlog.plan(self._room())
@@ -77,6 +81,7 @@ class EpisodeLoop:
         except ModelError as error:
             self.state.fail(str(error))
         finally:
+            self._report_all()
             for warning in self.backlog.drift():
                 self.state.warn(warning)
         if self.outcome.left and self.state.is_out_of_time:
@@ -124,6 +129,7 @@ class EpisodeLoop:
                 self._take_window(step.reading, step.window, results)
                 self.estimate.advance(step.reading.due, sum(rating.is_picked for rating in step.ratings))
                 self.watcher.estimated(self.estimate.total(), self.estimate.left())
+        self._reconcile()
         return held_elsewhere
 
     def _claimed(self, dues: Iterable[Due], held_elsewhere: list[Due]) -> Iterator[Due]:
@@ -208,19 +214,28 @@ class EpisodeLoop:
             self.outcome.left -= 1
             if episode.windows and not episode.error:
                 self.estimate.answered(due)
-        if self.store and self.follow_up:
+        if self.store:
             self.store.locks.release(str(due.path))
             if not self.backlog.selection.again:
                 self.backlog.taken -= episode.due_keys  # now the store knows
-            self.follow_up.settle(just_written=set(ids))
-            with self.store.reading() as session:
-                add_rulings(session, episode, ids)
-        if has_news:
-            if not reading.is_begun:
-                self.watcher.reading(due.path)
-            if self.rehearsal:
-                self.watcher.compared(self.rehearsal.changes(ids))
-            self._report(episode, () if self.rehearsal else ids)
+        if not has_news:
+            return
+        if not reading.is_begun:
+            self.watcher.reading(due.path)
+        self._announce(episode)
+        self._unreported.append((episode, ids))
+        # A dry run tells what each episode would change, so it cannot go on to the next one first.
+        if not self.follow_up or self.rehearsal:
+            self._reconcile()
+            return
+        is_settled = self.follow_up.settle_by_code(ids) and len(self._unreported) == 1
+        if is_settled or len(self._unreported) == MOST_RECONCILED_TOGETHER:
+            self._reconcile()
+
+    def _reconcile(self) -> None:
+        if self.follow_up and self._unreported:
+            self.follow_up.settle(just_written={each for _, ids in self._unreported for each in ids})
+        self._report_all()
 
     def _record(self, due: Due, episode: EpisodeOutcome) -> Sequence[int]:
         if not (self.store and self.run_id):
@@ -239,10 +254,20 @@ class EpisodeLoop:
                 self._mark_failed(session, due.path, self.backlog.attempt(due.signature))
             return [row.id for row in rows]
 
-    def _report(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
+    def _report_all(self) -> None:
+        while self._unreported:
+            episode, ids = self._unreported.pop(0)
+            if self.store:
+                with self.store.reading() as session:
+                    add_rulings(session, episode, ids)
+            if self.rehearsal:
+                self.watcher.compared(self.rehearsal.changes(ids))
+            self.outcome.verdicts.update(candidate.verdict for candidate in episode.candidates)
+            self.watcher.finished(episode, () if self.rehearsal else ids)
+
+    def _announce(self, episode: EpisodeOutcome) -> None:
         self.outcome.episodes[episode.status] += 1
-        self.outcome.verdicts.update(candidate.verdict for candidate in episode.candidates)
-        self.watcher.finished(episode, ids)
+        self.watcher.read(episode)
         logger().info("episode", source=str(episode.path), status=episode.status, candidates=len(episode.candidates))
         if episode.error:
             self.state.fail(episode.error)

@@ -1,12 +1,16 @@
 """Judges and reconciles stored candidates that still need a model."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
+from functools import partial
+from typing import NoReturn
 
 from consolidator.base.errors import ModelError
 from consolidator.memory.known_projects import KnownProjects
 from consolidator.memory.rechecking import judge_late
+from consolidator.memory.reconcile.relation import Ask
 from consolidator.memory.reconcile.settling import settle_claim
 from consolidator.nightly.run_state import RunState
+from consolidator.verify.judges.comparing import Pair
 from consolidator.verify.judges.panel import UNJUDGED
 from store import claims
 from store.database import Store
@@ -32,6 +36,11 @@ class FollowUp:
                 self._state.outcome.judged_late += 1
         return judged
 
+    def settle_by_code(self, claim_ids: Iterable[int]) -> bool:
+        """False if any of them is left for the judge."""
+        left = [each for each in claim_ids if not self._settle(each, _leave_for_the_judge)]
+        return not left
+
     def settle(self, just_written: Container[int] = (), *, is_last: bool = False) -> None:
         """Those that were just written become facts even if the night's time is up."""
         for claim_id in self._ids(is_settled=False):
@@ -39,7 +48,7 @@ class FollowUp:
                 return
             has_its_turn = is_last or len(self._failed) < _MOST_FAILED_EARLY
             if claim_id in just_written or (has_its_turn and not self._state.is_out_of_time):
-                self._attempt(self._settle, claim_id, "compared with the store")
+                self._settle(claim_id, self._state.compare)
 
     def _ids(self, **values: object) -> list[int]:
         with self._store.reading() as session:
@@ -48,18 +57,29 @@ class FollowUp:
     def _judge(self, claim_id: int) -> None:
         judge_late(self._store, self._known_projects, claim_id, self._state.pipeline.panel)
 
-    def _settle(self, claim_id: int) -> None:
-        settle_claim(self._store, claim_id, self._state.compare)
+    def _settle(self, claim_id: int, ask: Ask) -> bool:
+        return self._attempt(partial(settle_claim, self._store, ask=ask), claim_id, "compared with the store")
 
     def _attempt(self, work: Callable[[int], None], claim_id: int, done: str) -> bool:
-        """False if it failed, or another machine is at it."""
+        """False if it failed, was left for the judge, or another machine is at it."""
         if not self._store.locks.take(lock := f"claim {claim_id}"):
             return False
         try:
             work(claim_id)
+        except _NeedsTheJudgeError:
+            return False
         except ModelError as error:
             self._failed.add(claim_id)
             self._state.count_fault(error)
             self._state.fail(f"Candidate {claim_id} could not be {done}, and waits for the next run. {error}")
-        self._store.locks.release(lock)
+        finally:
+            self._store.locks.release(lock)
         return claim_id not in self._failed
+
+
+class _NeedsTheJudgeError(Exception):
+    """Code alone cannot settle this candidate."""
+
+
+def _leave_for_the_judge(_: Pair) -> NoReturn:
+    raise _NeedsTheJudgeError

@@ -103,11 +103,14 @@ class Watcher:
     def estimated(self, total: float, left: float) -> None:
         """In seconds, after each window."""
 
+    def read(self, episode: EpisodeOutcome) -> None:
+        """Its candidates are stored, and have yet to be reconciled."""
+
     def compared(self, changes: Sequence[Change | None]) -> None:
         """In a dry run with a store, just before `finished`: one for each of the episode's candidates."""
 
     def finished(self, episode: EpisodeOutcome, ids: Sequence[int]) -> None:
-        """`ids` are those of its candidates in the store; a dry run has none."""
+        """Later episodes may have been read by now. `ids` are its candidates' in the store; a dry run has none."""
 
     def failed(self, message: str) -> None: ...
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from consolidator.picking.exchanges import STAGES
 from consolidator.picking.statements import Statement, statements_of
@@ -43,13 +44,23 @@ def digest(text: str) -> str:
     return hashlib.sha256(re.sub(r"\W", "", text.lower()).encode()).hexdigest()[:6]
 
 
-def from_logs(folder: Path) -> Iterator[Log]:
-    for log in map(json.loads, (HERE / "logs.jsonl").read_text().splitlines()):
+def is_held_out(author: str) -> bool:
+    return crc32(author.encode()) % 5 == 0
+
+
+def listed_in(name: str, folder: Path) -> Iterator[tuple[dict, Sequence[Line]]]:
+    """Each entry of a list of logs, with the log's lines."""
+    for log in map(json.loads, (HERE / name).read_text().splitlines()):
         path = folder / log["repo"] / log["path"]
         if not path.exists():
             sys.exit(f"Save {log['path']} of the GitHub repository {log['repo']}, at {log['commit']}, as {path}.")
+        yield log, read_episode(path, ReadOptions()).lines
+
+
+def from_logs(folder: Path) -> Iterator[Log]:
+    for log, lines in listed_in("logs.jsonl", folder):
         worth = {name: worth for label, worth in WORTH.items() for name in log[label].split()}
-        statements = list(statements_of(read_episode(path, ReadOptions()).lines))
+        statements = list(statements_of(lines))
         labels = {
             at: Label(worth.pop(name), name in log["rules"].split())
             for at, statement in enumerate(statements)

@@ -5,42 +5,28 @@ Needs the `training` extra, and each log of logs.jsonl at FOLDER/OWNER/NAME/PATH
 """
 
 import argparse
-from collections.abc import Sequence
-from itertools import filterfalse
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from zlib import crc32
 
 import encoder
 import numpy as np
-from examples import MADE_UP, Log, from_logs, made_up
-from scipy.sparse import csr_matrix, vstack
-from sklearn.linear_model import LogisticRegression
+from examples import MADE_UP, Log, from_logs, is_held_out, made_up
+from regression import fit
 from sklearn.metrics import roc_auc_score
 
 from consolidator.picking import linear, scorer
 from consolidator.picking.encoder import FILE
-from consolidator.picking.features import BUCKETS
 from consolidator.picking.picker import Picker
 from consolidator.text.language import is_english
 
 
-def is_held_out(log: Log) -> bool:
-    return crc32(log.author.encode()) % 5 == 0
+def to_fit_on(logs: Iterable[Log]) -> list[Log]:
+    return [log for log in logs if not is_held_out(log.author)]
 
 
 def fit_linear(name: str, logs: Sequence[Log], freedom: float) -> None:
-    """A borderline statement counts in part for each side."""
     vectors = [linear.FEATURES[name](log.statements[at]) for log in logs for at in log.labels]
-    values, buckets = [v for each in vectors for v in each.values()], [b for each in vectors for b in each]
-    rows = csr_matrix((values, buckets, np.cumsum([0, *map(len, vectors)])), shape=(len(vectors), BUCKETS))
-    worth = np.array([label.worth for log in logs for label in log.labels.values()])
-    yes, no = worth > 0, worth < 1
-    model = LogisticRegression(
-        C=freedom, solver="liblinear", dual=True, fit_intercept=False, random_state=0, max_iter=999
-    )
-    sides = np.r_[np.ones(yes.sum()), np.zeros(no.sum())]
-    model.fit(vstack([rows[yes], rows[no]]), sides, sample_weight=np.r_[worth[yes], 1 - worth[no]])
-    linear.save(name, model.coef_[0].tolist())
+    fit(name, vectors, [label.worth for log in logs for label in log.labels.values()], freedom)
 
 
 def asked_about(log: Log) -> set[int]:
@@ -82,14 +68,14 @@ def main() -> None:
     options = parser.parse_args()
     real = [log for log in from_logs(options.folder) if log.labels]
     if not options.figures:
-        seen = list(filterfalse(is_held_out, (*real, *made_up(together=1))))
+        seen = to_fit_on([*real, *made_up(together=1)])
         fit_linear(linear.WORTH, seen, 2)
         fit_linear(linear.FORM, seen, 1)
-        fit_encoder([*seen, *filterfalse(is_held_out, (*made_up(together=2), *made_up(together=6)))])
-    unseen = list(filter(is_held_out, real))
+        fit_encoder([*seen, *to_fit_on([*made_up(together=2), *made_up(together=6)])])
+    unseen = [log for log in real if is_held_out(log.author)]
     print_figures("Notes", [log for log in unseen if log.statements[0].role == "note"])
     print_figures("Transcripts", [log for log in unseen if log.statements[0].role != "note"])
-    print_figures("Made up", list(filter(is_held_out, made_up(together=3))))
+    print_figures("Made up", [log for log in made_up(together=3) if is_held_out(log.author)])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ CHECK_NAMES = (
     "fidelity",
     "lasting",
     "judges",
+    "stale",
     "repair",  # no longer runs, but stores hold its findings
     "reconcile",
     "source",

@@ -12,6 +12,7 @@ from consolidator.picking import scorer
 from consolidator.picking.blocks import plain
 from consolidator.picking.explanations import with_explanations_joined
 from consolidator.picking.lessons import Lesson
+from consolidator.picking.outdating import with_later_changes_noted
 from consolidator.picking.picker import Picker, Rating
 from consolidator.picking.repairs import with_fixed_faults_marked
 from consolidator.picking.retellings import with_later_tellings_preferred
@@ -60,7 +61,7 @@ class Rater:
             for at, (statement, score) in enumerate(zip(statements, _scores_at(positions, every), strict=True))
         )
         found = defaultdict(list)
-        for rating in with_later_tellings_preferred(with_explanations_joined(rated)):
+        for rating in with_later_changes_noted(with_later_tellings_preferred(with_explanations_joined(rated))):
             found[last_due(rating.statement)].append(rating)
         return dict(found)
 

@@ -11,7 +11,7 @@ from consolidator.picking.picker import NEAR_MISS, Picker, Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
 from consolidator.text.splitting import standalone_claims
-from consolidator.verify.checks import corrections, fidelity, lasting
+from consolidator.verify.checks import corrections, fidelity, lasting, stale
 from consolidator.verify.checks.finding import Finding
 from consolidator.verify.checks.ladder import QUOTE_CHECKS, SENTENCE_CHECKS, Candidate, check_located
 from consolidator.verify.evidence import LocatedClaim, tie_to
@@ -38,7 +38,7 @@ class WindowPipeline:
         """For each statement, its candidates: none if it is passed over. `placed` gives its window, in its project."""
         for rating in ratings:
             rating = self._steered(rating, picker)
-            candidates = self._candidates(rating.statement, placed(rating)) if rating.is_picked else []
+            candidates = self._candidates(rating, placed(rating)) if rating.is_picked else []
             if not candidates:
                 yield []
                 continue
@@ -64,9 +64,12 @@ class WindowPipeline:
                 return phrase
         return None
 
-    def _candidates(self, statement: Statement, window: Passage) -> list[Candidate]:
+    def _candidates(self, rating: Rating, window: Passage) -> list[Candidate]:
+        statement = rating.statement
         passage = passage_of(statement, window)
         claim = tie_to(quoting.quote(statement), passage, statement.lines, is_quote=True)
+        if rating.later_change:
+            return [check_located(claim, [*QUOTE_CHECKS, self.panel]).noting(stale.finding(rating.later_change))]
         written = self._written(statement, passage) if self._is_restated(statement, claim) else []
         kept = [each.claim.text for each in written if each.verdict == "keep"]
         lacking = fidelity.omission(quoting.own_words(statement), kept) if kept else None

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from zlib import crc32
 
@@ -50,10 +50,25 @@ def blind_vector(statement: Statement) -> Vector:
     return _hashed((1.0, marks), (1.0, _place(statement, marks, size)))
 
 
+def outline_vector(statement: Statement) -> Vector:
+    """Enough to tell what kind of thing it says, for a model with few examples."""
+    words = words_and_kinds(statement.text[:_MOST_CHARACTERS])
+    opening = (f"opens {word}" for word in words[:2])
+    return _hashed((1.0, words), (0.7, opening), (0.7, _headings(statement)), (1.0, _cues(statement, words)))
+
+
+def measured(amounts: Mapping[str, float]) -> Vector:
+    return {_bucket(f"measure {name}"): float(amount) for name, amount in amounts.items()}
+
+
+def _bucket(name: str) -> int:
+    return crc32(name.encode(errors="replace")) % (BUCKETS - 1) + 1
+
+
 def _hashed(*groups: tuple[float, Iterable[str]]) -> Vector:
     found: Vector = {0: 1.0}  # the intercept
     for length, names in groups:
-        buckets = {crc32(name.encode(errors="replace")) % (BUCKETS - 1) + 1 for name in names}
+        buckets = set(map(_bucket, names))
         found.update(dict.fromkeys(buckets, length / math.sqrt(len(buckets) or 1)))
     return found
 

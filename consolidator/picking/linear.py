@@ -1,6 +1,6 @@
-"""Two linear models of a statement's worth: by its words, and by its form alone.
+"""Linear models: two of a statement's worth, by its words and by its form alone, and two of whether it goes stale.
 
-`training/train.py` makes their weights. They hold hashes of words, and no text.
+`training/train.py` and `training/train_outdating.py` make their weights. They hold hashes of words, and no text.
 """
 
 import math
@@ -10,18 +10,23 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from consolidator.picking.features import BUCKETS, blind_vector, vector
+from consolidator.picking.features import BUCKETS, Vector, blind_vector, vector
 from consolidator.picking.statements import Statement
 
 WORTH, FORM = "worth", "form"
+PASSES, CHANGES = "passes", "changes"  # of a statement, and of it beside a later one
 FEATURES = {WORTH: vector, FORM: blind_vector}
 _STEPS = 1024  # to a unit of weight
 _LAYOUT = struct.Struct(f"<{BUCKETS}h")
 
 
 def log_odds(model: str, statement: Statement) -> float:
+    return weighed(model, FEATURES[model](statement))
+
+
+def weighed(model: str, features: Vector) -> float:
     weights = _weights(model)
-    return math.fsum(weights[bucket] * value for bucket, value in FEATURES[model](statement).items()) / _STEPS
+    return math.fsum(weights[bucket] * value for bucket, value in features.items()) / _STEPS
 
 
 def save(model: str, weights: Sequence[float]) -> None:

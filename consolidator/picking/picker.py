@@ -19,6 +19,12 @@ Kind = Literal["fact", "rule"]
 
 
 @dataclass(frozen=True)
+class LaterChange:
+    by: Statement
+    chance: float  # that this or another later statement makes it untrue
+
+
+@dataclass(frozen=True)
 class Rating:
     statement: Statement
     score: float  # 0 for what is no statement of how things are
@@ -26,6 +32,7 @@ class Rating:
     reason: str
     is_final: bool = False  # no model is asked whether the user's phrases overrule it
     kind: Kind = "fact"
+    later_change: LaterChange | None = None  # if one is likely
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from examples import digest, is_held_out, listed_in
 from regression import fit
 from sklearn.metrics import roc_auc_score
@@ -50,33 +49,29 @@ def labelled(folder: Path) -> Iterator[Log]:
 def fit_both(logs: Sequence[Log]) -> None:
     alone, pairs = [], []
     for log in logs:
-        order = outdating.by_day(log.statements)
-        story = Story([log.statements[at] for at in order])
-        for place, at in enumerate(order[:-1]):
-            if at in log.changed_by:
-                sequel, changer = Sequel(story, place), log.changed_by[at]
-                alone.append((sequel.vector(), changer is not None))
-                # Only one of the statements that change it is labelled, so the others are no counterexamples.
-                pairs += (
-                    (vector, changer is not None)
-                    for later, vector in sequel.rivals().items()
-                    if changer in (None, digest(story.told[later].statement.text))
-                )
+        story = Story(log.statements)
+        for at, changer in log.changed_by.items():
+            sequel = Sequel(story, at)
+            alone.append((sequel.vector(), changer is not None))
+            # Only one of the statements that change it is labelled, so the others are no counterexamples.
+            pairs += (
+                (vector, changer is not None)
+                for later, vector in sequel.rivals().items()
+                if changer in (None, digest(log.statements[later].text))
+            )
     fit(linear.PASSES, *zip(*alone, strict=True), freedom=0.5)
     fit(linear.CHANGES, *zip(*pairs, strict=True), freedom=1)
 
 
 def print_figures(logs: Sequence[Log]) -> None:
-    rows = [
-        (log.statements[at].role, log.changed_by[at] is not None, change.chance)
-        for log in logs
-        for at, change in outdating.later_changes(log.statements, set(log.changed_by)).items()
-    ]
-    roles, is_stale, chances = map(np.array, zip(*rows, strict=True))
-    for title, own in (("Notes", roles == "note"), ("Transcripts", roles != "note")):
-        stale, doubted = is_stale[own], chances[own] >= outdating.DOUBTED_FROM
-        print(f"{title}: {own.sum()} picked, {stale.sum()} stale, AUC {roc_auc_score(stale, chances[own]):.2f}")
-        print(f"  doubts {(doubted & stale).sum()} stale ones, and {(doubted & ~stale).sum()} that hold")
+    stale, chances = [], []
+    for log in logs:
+        changes = dict(outdating.later_changes(log.statements, log.changed_by))
+        stale += (changer is not None for changer in log.changed_by.values())
+        chances += (changes[at].chance if at in changes else 0 for at in log.changed_by)
+    doubted = [is_stale for is_stale, chance in zip(stale, chances, strict=True) if chance >= outdating.DOUBTED_FROM]
+    print(f"{len(stale)} picked in {len(logs)} logs, {sum(stale)} stale, AUC {roc_auc_score(stale, chances):.2f}")
+    print(f"doubts {doubted.count(True)} stale ones, and {doubted.count(False)} that hold")
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ CHECK_NAMES = (
     "fidelity",
     "lasting",
     "judges",
-    "stale",
+    "outdating",
     "repair",  # no longer runs, but stores hold its findings
     "reconcile",
     "source",

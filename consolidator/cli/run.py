@@ -196,10 +196,10 @@ class _Narrator(_Progress):
         super().reading(path)
         self._head(path)
 
-    def _head(self, path: Path) -> None:
+    def _head(self, path: Path, remark: str = "") -> None:
         self.heading = path
         say()
-        say((short(path), "bold"))
+        say((short(path), "bold"), (remark, "dim"))
 
     def checked(self, candidate: Candidate) -> None:
         say((f"{candidate.verdict:<7}", STYLES[candidate.verdict]), candidate.claim.text, indent=2)
@@ -216,13 +216,13 @@ class _Narrator(_Progress):
         for candidate in episode.candidates:
             if candidate.check == settling.NAME:  # it was shown before it met the store
                 if self.heading != episode.path:
-                    self._head(episode.path)
+                    self._head(episode.path, ", beside the store")
                 self.checked(candidate)
         for candidate, change in zip(episode.candidates, self.changes, strict=False):
             if change:
                 _show_change(candidate, change)
 
-    def read(self, episode: EpisodeOutcome) -> None:
+    def checked_all(self, episode: EpisodeOutcome) -> None:
         if episode.status == "empty":
             say(("empty  nothing in it is worth keeping", "dim"), indent=2)
         elif episode.status == "failed":

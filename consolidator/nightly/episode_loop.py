@@ -78,12 +78,13 @@ class EpisodeLoop:
                 self.estimate.remember()
             if self.follow_up and not self.rehearsal:
                 self.follow_up.settle(just_written=self.follow_up.judge(), is_last=True)
+                self.follow_up.warn_of_the_unsettled()
         except ModelError as error:
             self.state.fail(str(error))
         finally:
-            self._report_all()
             for warning in self.backlog.drift():
                 self.state.warn(warning)
+            self._report_all()
         if self.outcome.left and self.state.is_out_of_time:
             self.state.warn(f"The night's {self.settings.night_minutes:g} minutes ran out. What is left stays due.")
 
@@ -225,12 +226,11 @@ class EpisodeLoop:
         self._announce(episode)
         self._unreported.append((episode, ids))
         # A dry run tells what each episode would change, so it cannot go on to the next one first.
-        if not self.follow_up or self.rehearsal:
-            self._reconcile()
-            return
-        is_settled = self.follow_up.settle_by_code(ids) and len(self._unreported) == 1
-        if is_settled or len(self._unreported) == MOST_RECONCILED_TOGETHER:
-            self._reconcile()
+        if self.follow_up and not self.rehearsal:
+            self.follow_up.settle_by_code(dict(zip(ids, (each.claim.text for each in episode.candidates), strict=True)))
+            if self.follow_up.awaits_the_judge and len(self._unreported) < MOST_RECONCILED_TOGETHER:
+                return
+        self._reconcile()
 
     def _reconcile(self) -> None:
         if self.follow_up and self._unreported:
@@ -267,7 +267,7 @@ class EpisodeLoop:
 
     def _announce(self, episode: EpisodeOutcome) -> None:
         self.outcome.episodes[episode.status] += 1
-        self.watcher.read(episode)
+        self.watcher.checked_all(episode)
         logger().info("episode", source=str(episode.path), status=episode.status, candidates=len(episode.candidates))
         if episode.error:
             self.state.fail(episode.error)

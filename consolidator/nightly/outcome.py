@@ -103,8 +103,8 @@ class Watcher:
     def estimated(self, total: float, left: float) -> None:
         """In seconds, after each window."""
 
-    def read(self, episode: EpisodeOutcome) -> None:
-        """Its candidates are stored, and have yet to be reconciled."""
+    def checked_all(self, episode: EpisodeOutcome) -> None:
+        """Its candidates have yet to be reconciled."""
 
     def compared(self, changes: Sequence[Change | None]) -> None:
         """In a dry run with a store, just before `finished`: one for each of the episode's candidates."""

@@ -11,7 +11,7 @@ from consolidator.picking.picker import NEAR_MISS, Picker, Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
 from consolidator.text.splitting import standalone_claims
-from consolidator.verify.checks import corrections, fidelity, lasting, stale
+from consolidator.verify.checks import corrections, fidelity, lasting, outdating
 from consolidator.verify.checks.finding import Finding
 from consolidator.verify.checks.ladder import QUOTE_CHECKS, SENTENCE_CHECKS, Candidate, check_located
 from consolidator.verify.evidence import LocatedClaim, tie_to
@@ -69,7 +69,7 @@ class WindowPipeline:
         passage = passage_of(statement, window)
         claim = tie_to(quoting.quote(statement), passage, statement.lines, is_quote=True)
         if rating.later_change:
-            return [check_located(claim, [*QUOTE_CHECKS, self.panel]).noting(stale.finding(rating.later_change))]
+            return [check_located(claim, [*QUOTE_CHECKS, self.panel]).noting(outdating.finding(rating.later_change))]
         written = self._written(statement, passage) if self._is_restated(statement, claim) else []
         kept = [each.claim.text for each in written if each.verdict == "keep"]
         lacking = fidelity.omission(quoting.own_words(statement), kept) if kept else None

@@ -1,10 +1,10 @@
-"""Finds the picked statements that their log probably goes on to change: a fault that is mended, a value that moves.
+"""Finds the picked statements that a transcript probably goes on to change, such as a fault that is then mended.
 
 A small judge cannot tell these from statements that are merely spoken of again, so two linear models do.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from consolidator.picking import linear
@@ -20,38 +20,29 @@ DOUBTED_FROM = 0.15  # about one in three of those is stale, and a person has to
 
 def with_later_changes_noted(ratings: Sequence[Rating]) -> list[Rating]:
     found = list(ratings)
-    asked = {at for at, each in enumerate(ratings) if can_be_doubted(each)}
-    for at, change in later_changes([each.statement for each in ratings], asked).items():
+    asked = [at for at, each in enumerate(ratings) if can_be_doubted(each)]
+    for at, change in later_changes([each.statement for each in ratings], asked):
         if change.chance >= DOUBTED_FROM:
             found[at] = replace(ratings[at], later_change=change)
     return found
 
 
 def can_be_doubted(rating: Rating) -> bool:
-    """A quote that says when it held is true whatever follows."""
+    """A quote that says when it held is true whatever follows. Of a person's words, most doubts would be needless."""
     statement = rating.statement
-    return rating.is_picked and rating.kind != "rule" and not when_it_held(statement) and is_english(statement.text)
+    is_a_fact = rating.is_picked and rating.kind == "fact" and not when_it_held(statement)
+    return is_a_fact and statement.role == "assistant" and is_english(statement.text)
 
 
-def later_changes(statements: Sequence[Statement], asked: set[int]) -> dict[int, LaterChange]:
-    """The likeliest for each statement that is asked about, if anything follows it."""
+def later_changes(statements: Sequence[Statement], asked: Collection[int]) -> Iterator[tuple[int, LaterChange]]:
+    """The likeliest for each position that is asked about, if another message follows it."""
     if not asked:
-        return {}
-    order = by_day(statements)
-    story = Story([statements[at] for at in order])
-    return {at: _likeliest(story, place) for place, at in enumerate(order[:-1]) if at in asked}
-
-
-def by_day(statements: Sequence[Statement]) -> list[int]:
-    """A journal may have its newest day on top."""
-    return sorted(range(len(statements)), key=lambda at: statements[at].lines[0].time.date())
-
-
-def _likeliest(story: Story, at: int) -> LaterChange:
-    sequel = Sequel(story, at)
-    rivals = {later: linear.weighed(linear.CHANGES, vector) for later, vector in sequel.rivals().items()}
-    by_rivals = math.log(math.fsum(map(math.exp, rivals.values())))
-    by_itself = linear.weighed(linear.PASSES, sequel.vector())
-    return LaterChange(
-        story.told[max(rivals, key=rivals.__getitem__)].statement, probability((by_rivals + by_itself) / 2)
-    )
+        return
+    story = Story(statements)
+    for at in asked:
+        sequel = Sequel(story, at)
+        if rivals := {later: linear.weighed(linear.CHANGES, vector) for later, vector in sequel.rivals().items()}:
+            by_rivals = math.log(math.fsum(map(math.exp, rivals.values())))
+            by_itself = linear.weighed(linear.PASSES, sequel.vector())
+            likeliest = statements[max(rivals, key=rivals.__getitem__)]
+            yield at, LaterChange(likeliest, probability((by_rivals + by_itself) / 2))

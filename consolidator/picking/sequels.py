@@ -1,4 +1,4 @@
-"""What a log goes on to say after a statement, as the models of `outdating` see it."""
+"""What a transcript goes on to say after a statement, as the models of `outdating` see it."""
 
 import math
 from collections import Counter
@@ -25,7 +25,7 @@ class Told:
     """A statement, with what is read off it once."""
 
     def __init__(self, statement: Statement) -> None:
-        self.statement = statement
+        self.statement, self.message = statement, statement.lines[0].key_stem
         self.stems = stems_of(statement.text[:_MOST_CHARACTERS])
 
     @cached_property
@@ -42,7 +42,7 @@ class Told:
 
 
 class Story:
-    """A log's statements, in the order in which they were made."""
+    """A transcript's statements, in order."""
 
     def __init__(self, statements: Sequence[Statement]) -> None:
         self.told = [Told(each) for each in statements]
@@ -66,16 +66,18 @@ class Sequel:
     def __init__(self, story: Story, at: int) -> None:
         self._story, self._at, self._own = story, at, story.told[at]
         later = range(at + 1, min(at + 1 + REACH, len(story.told)))
-        self._likeness = {each: story.likeness(at, each) for each in later}
+        # One message tells of one moment: the rows of its table are alike, and none changes another.
+        self._likeness = {n: story.likeness(at, n) for n in later if story.told[n].message != self._own.message}
         steps = list(pairwise(story.told[each].statement for each in (at, *later)))
         self._edits = [n for n, (a, b) in zip(later, steps, strict=True) if a.stage != b.stage == "after"]
         self._prompts = [n for n, (a, b) in zip(later, steps, strict=True) if a.role != b.role == "user"]
 
     def rivals(self) -> dict[int, Vector]:
         """The later statements that may have changed it, by their positions."""
+        next_few = list(self._likeness)[:_NEXT_FEW]
 
         def promise(later: int) -> float:
-            return self._likeness[later] + _HEAD_START * (later - self._at <= _NEXT_FEW)
+            return self._likeness[later] + _HEAD_START * (later in next_few)
 
         return {
             later: self._story.told[later].outline | features.measured(self._measures | self._beside(later))
@@ -97,14 +99,12 @@ class Sequel:
             "statements to come": math.log(1 + len(self._likeness)) / 4,
             "edits to come": math.log(1 + len(self._edits)),
             "prompts to come": math.log(1 + len(self._prompts)),
-            f"said by {own.role}": 1,
             f"said at {own.stage}": 1,
         }
 
     def _beside(self, later: int) -> dict[str, float]:
         own, other = self._own, self._story.told[later]
-        first, second, likeness = own.statement, other.statement, self._likeness[later]
-        is_elsewhere = first.above != second.above
+        likeness = self._likeness[later]
         return {
             "likeness": 2 * likeness,
             "some likeness": math.sqrt(likeness),
@@ -112,16 +112,11 @@ class Sequel:
             "shared words": math.log(1 + len(own.stems & other.stems)) / 2,
             "said again": self._story.share_found(self._at, other.stems),
             "distance": math.log(later - self._at) / 4,
-            "elsewhere": is_elsewhere,
-            "in a sibling section": is_elsewhere and first.above[:-1] == second.above[:-1],
-            "names its heading": is_elsewhere * _share(own.heading, other.heading | other.stems),
-            "headed by its words": is_elsewhere * _share(other.heading, own.stems),
-            "in its message": first.role != "note" and first.lines[0].key_stem == second.lines[0].key_stem,
-            "in its line": first.lines[-1] == second.lines[0],
+            "names its heading": _share(own.heading, other.heading | other.stems),
+            "headed by its words": _share(other.heading, own.stems),
             "after an edit": any(each <= later for each in self._edits[:1]),
             "after a prompt": any(each <= later for each in self._prompts[:1]),
-            "on a later day": first.lines[0].time.date() < second.lines[0].time.date(),
-            f"then said by {second.role}": 1,
+            f"then said by {other.statement.role}": 1,
         }
 
 

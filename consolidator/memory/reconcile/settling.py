@@ -14,6 +14,7 @@ from consolidator.memory.reconcile import timeline
 from consolidator.memory.reconcile.relation import Ask, Relation, closeness, relate, resembles
 from consolidator.memory.standing import named
 from consolidator.text.keys import index_terms
+from consolidator.verify.checks import outdating
 from consolidator.verify.judges.comparing import Opinion, Pair
 from episodes.model import UNKNOWN
 from store import claims, search
@@ -98,6 +99,8 @@ def settle(session: Session, row: ClaimRow, found: Relations) -> None:
     same = [fact for fact in _with("same", facts) if timeline.still_held(fact, row, rivals + successors)]
     unclear = _with("unclear", facts) + [each for each in successors if each not in rivals]
     waiting = [other for other in _with("same", others) if other.verdict == ClaimVerdict.REVIEW]
+    if not (by_person or same):
+        _share_a_later_doubt(row, waiting)
     if not by_person and not any(map(timeline.is_approved, same)) and (refused := _with("same", rejected)):
         state.rule_with_a_finding(
             row, ClaimVerdict.DROP, NAME, "rejected", f"a person rejected this before, as {refused[0].id}"
@@ -113,6 +116,14 @@ def settle(session: Session, row: ClaimRow, found: Relations) -> None:
     elif row.verdict == ClaimVerdict.KEEP:
         _admit(session, row, rivals, [] if by_person else unclear, waiting)
     state.index(session, row)
+
+
+def _share_a_later_doubt(row: ClaimRow, waiting: list[ClaimRow]) -> None:
+    """That it was said before does not show that it outlasted the change."""
+    doubted = [each for each in waiting if each.check == outdating.NAME and row.said_at <= each.said_at]
+    if doubted and row.verdict == ClaimVerdict.KEEP:
+        reason = f"a later log may go on to change it: see {named(doubted[0])}"
+        state.rule_with_a_finding(row, ClaimVerdict.REVIEW, NAME, outdating.LABEL, reason)
 
 
 def _admit(

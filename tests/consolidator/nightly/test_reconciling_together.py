@@ -6,7 +6,7 @@ from itertools import groupby
 
 import pytest
 
-from tests.consolidator.nightly.test_faults import hang
+from tests.consolidator.nightly.test_faults import die_mid_reply, hang
 
 PROJECTS = ["kiln", "loom", "oven", "tide"]
 KNOWN, CONFLICTING, PLAIN = "The on-call lead is Priya.", "The on-call lead is Tomasz.", "Backups are kept for 30 days."
@@ -47,9 +47,9 @@ def test_several_episodes_are_reconciled_in_one_turn(cli, ollama, notes, monkeyp
 def test_a_late_ruling_is_shown_under_its_own_log(cli, ollama, notes):
     heading, rulings = None, {}
     for line in cli().stdout.splitlines():
-        heading = line if line.endswith(".md") else heading
+        heading = line if ".md" in line else heading
         if line.lstrip().startswith("review"):
-            rulings[heading.removesuffix(".md")[-4:]] = line.split()[-1]
+            rulings[heading.partition(".md")[0][-4:]] = line.split()[-1]
     assert rulings == {project: f"{project.title()}son." for project in PROJECTS}
 
 
@@ -65,3 +65,24 @@ def test_a_stopped_run_leaves_only_what_needs_the_judge_and_the_next_one_settles
     ollama.fault = None
     cli()
     assert [each["check"] for each in cli.json("review")] == ["reconcile"] * 4
+
+
+def test_an_older_rival_does_not_slip_in_while_the_newer_value_waits(cli, ollama, note, picks_all):
+    note(phone := "The on-call lead gets a company phone.", days_ago=3)
+    cli()
+    ollama.compare = lambda older, newer: 0.01 if phone in (older, newer) else 0.7
+    ollama.related_as = lambda *pair: "Changed"
+    note(older := "The lead is Priya Raman.", days_ago=2)
+    note(newer := "The on-call lead is Tomasz Raman.", days_ago=1)
+    cli()
+    assert (cli.texts("facts"), cli.texts("review")) == ([phone, newer], [older])
+
+
+def test_a_server_that_dies_before_the_judges_turn_leaves_a_count_of_what_waits(cli, ollama, notes, note):
+    for n in range(3):
+        note(f"The glaze of batch {n} is blue.", days_ago=1, suffix=f"-{n}")
+    ollama.fault = lambda http, stage, request: (
+        any("glaze" in each for each in ollama.prompts()) and die_mid_reply(http)
+    )
+    [warning] = cli.json(status=1)["run"]["warnings"]
+    assert warning.endswith("until the next run: 4 candidates.")

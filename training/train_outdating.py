@@ -18,6 +18,7 @@ from consolidator.picking import linear, outdating, scorer
 from consolidator.picking.explanations import with_explanations_joined
 from consolidator.picking.picker import Picker, Rating
 from consolidator.picking.repairs import with_fixed_faults_marked
+from consolidator.picking.retellings import with_later_tellings_preferred
 from consolidator.picking.sequels import Sequel, Story
 from consolidator.picking.statements import Statement, statements_of
 from episodes.model import Line
@@ -32,7 +33,8 @@ class Log(NamedTuple):
 def rated(lines: Sequence[Line]) -> list[Rating]:
     """The labels are of statements as they are picked, with an explanation's sentences joined."""
     statements = with_fixed_faults_marked(list(statements_of(lines)))
-    return with_explanations_joined(map(Picker().rate, statements, scorer.scores(statements)))
+    ratings = map(Picker().rate, statements, scorer.scores(statements))
+    return with_later_tellings_preferred(with_explanations_joined(ratings))
 
 
 def labelled(folder: Path) -> Iterator[Log]:

@@ -1,7 +1,7 @@
 """Rates the statements of the lines that are due, by the scorer, the user's phrases and the user's decisions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from consolidator.base.config import ALL_PROJECTS, Phrases, Settings
 from consolidator.intake.looking import Look
@@ -42,6 +42,15 @@ class Rater:
 
     def ratings(self, due: Sequence[Line], episode: Sequence[Line]) -> dict[Line, list[Rating]]:
         """By each statement's last due line, in the pieces that windows hold."""
+        numbers, found = {line.n for line in due}, defaultdict(list)
+        for rating in with_later_changes_noted(self._rated(due, episode)):
+            found[_last_due(rating.statement, numbers)].append(rating)
+        return dict(found)
+
+    def picked_in(self, look: Look) -> int:
+        return sum(each.is_picked for each in self._rated(look.due, look.episode.lines))
+
+    def _rated(self, due: Sequence[Line], episode: Sequence[Line]) -> list[Rating]:
         limit = windows.piece_bytes(windows.window_bytes(self._settings.context_tokens))
         numbers = {line.n for line in due}
         pickers = {project: self.picker(project) for project in {line.project for line in due}}
@@ -50,23 +59,13 @@ class Rater:
         positions = [at for at, each in enumerate(every) if any(line.n in numbers for line in each.lines)]
         statements = [every[at] for at in positions]
         echoes = self._read_back(statements, episode)
-
-        def last_due(statement: Statement) -> Line:
-            return next(line for line in reversed(statement.lines) if line.n in numbers)
-
         rated = (
             Rating(statement, 0, False, "an echo of a fact that it was given", is_final=True)
             if at in echoes
-            else pickers[last_due(statement).project].rate(statement, score)
+            else pickers[_last_due(statement, numbers).project].rate(statement, score)
             for at, (statement, score) in enumerate(zip(statements, _scores_at(positions, every), strict=True))
         )
-        found = defaultdict(list)
-        for rating in with_later_changes_noted(with_later_tellings_preferred(with_explanations_joined(rated))):
-            found[last_due(rating.statement)].append(rating)
-        return dict(found)
-
-    def picked_in(self, look: Look) -> int:
-        return sum(each.is_picked for some in self.ratings(look.due, look.episode.lines).values() for each in some)
+        return with_later_tellings_preferred(with_explanations_joined(rated))
 
     def _read_back(self, statements: Sequence[Statement], episode: Sequence[Line]) -> set[int]:
         if self._store is None:
@@ -78,6 +77,10 @@ class Rater:
         for name, phrases in (setting if isinstance(setting, dict) else {ALL_PROJECTS: setting}).items():
             if name == ALL_PROJECTS or self._known.is_called(project, name):
                 yield from phrases
+
+
+def _last_due(statement: Statement, due: Container[int]) -> Line:
+    return next(line for line in reversed(statement.lines) if line.n in due)
 
 
 def _scores_at(positions: Sequence[int], every: Sequence[Statement]) -> list[scorer.Score]:

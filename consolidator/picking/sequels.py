@@ -12,7 +12,7 @@ from consolidator.picking.blocks import plain
 from consolidator.picking.features import Vector
 from consolidator.picking.statements import Statement
 from consolidator.text.tokens.scan import hard_tokens
-from consolidator.text.tokens.token import Token, same_measure
+from consolidator.text.tokens.token import Token, missing, same_measure
 from consolidator.text.words import stems_of
 
 REACH = 200  # statements
@@ -125,10 +125,5 @@ def _share(stems: set[str], among: set[str]) -> float:
 
 
 def _gives_another_value(old: Sequence[Token], new: Sequence[Token]) -> bool:
-    gone, come = _only_in(old, new), _only_in(new, old)
+    gone, come = missing(old, new), missing(new, old)
     return any(same_measure(one, other) for one in gone for other in come)
-
-
-def _only_in(values: Sequence[Token], others: Sequence[Token]) -> list[Token]:
-    meant = set().union(*(each.means for each in others))
-    return [each for each in values if meant.isdisjoint(each.means)]

@@ -7,20 +7,11 @@ from typing import Literal
 
 from consolidator.memory.reconcile.statement import Statement, read, split_heading, without_shared_heading
 from consolidator.text.language import is_english
-from consolidator.text.tokens.token import Token, same_measure
+from consolidator.text.tokens.token import Token, equal, missing, same_measure
 from consolidator.text.words import stems_of
 
 Degree = Literal["surely", "much", "somewhat", "hardly"]
 _COUNTED = re.compile(r" [a-z]{2,}s\b")
-
-
-def equal(one: Token, other: Token) -> bool:
-    return not one.means.isdisjoint(other.means)
-
-
-def missing(values: Iterable[Token], among: Iterable[Token]) -> list[Token]:
-    among = list(among)
-    return [value for value in values if not any(equal(value, other) for other in among)]
 
 
 def _is_amount(value: Token, fact: Statement) -> bool:

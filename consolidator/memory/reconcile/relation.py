@@ -9,9 +9,10 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from consolidator.memory.reconcile.comparison import Comparison, equal, missing
+from consolidator.memory.reconcile.comparison import Comparison
 from consolidator.memory.reconcile.statement import read, split_heading, without_shared_heading
 from consolidator.text.keys import text_key
+from consolidator.text.tokens.token import equal, missing
 from consolidator.text.words import stems_of
 from consolidator.verify.judges.comparing import Opinion, Pair
 

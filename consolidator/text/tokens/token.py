@@ -1,6 +1,6 @@
 """A hard token, and what it is equal to."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -40,3 +40,12 @@ def same_measure(one: Token, other: Token) -> bool:
     spelled = [{form.partition("/")[0].partition(" ")[2] for form in each.means} for each in (one, other)]
     units = [{DIMENSIONS.get(unit, unit) for unit in each} for each in spelled]
     return one.kind == other.kind and not units[0].isdisjoint(units[1])
+
+
+def equal(one: Token, other: Token) -> bool:
+    return not one.means.isdisjoint(other.means)
+
+
+def missing(values: Iterable[Token], among: Iterable[Token]) -> list[Token]:
+    among = list(among)
+    return [value for value in values if not any(equal(value, other) for other in among)]

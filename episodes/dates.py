@@ -2,11 +2,13 @@
 
 import re
 from calendar import monthrange
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from episodes.model import EpisodeError, ReadOptions
+from episodes.model import DateOrder, EpisodeError, ReadOptions
 from episodes.text import file_errors
 
 SLACK = timedelta(days=1)  # a log may be written in a time zone that is ahead
@@ -78,20 +80,29 @@ def first_date(text: str) -> re.Match[str] | None:
 def find_date(text: str, path: Path, options: ReadOptions) -> date | None:
     """The first date in `text`, if it has its year and is not in the future."""
     match = first_date(text)
-    day = day_of(match, path, options) if match and "year" in match.groupdict() else None
+    day = day_of(match, path, options.date_order) if match and "year" in match.groupdict() else None
     return None if not day or is_future(day, options.timezone) else day
 
 
-def day_of(match: re.Match[str], path: Path, options: ReadOptions) -> date:
-    """A date that can be read two ways raises, unless `date_order` decides."""
+def day_of(match: re.Match[str], path: Path, order: DateOrder | None) -> date:
+    """A date that can be read two ways raises, unless the order is known."""
     ways = readings(match)
     if len(set(ways)) == 1:
         return ways[0]
-    if options.date_order:
-        return ways[options.date_order == "mdy"]
+    if order:
+        return ways[order == "mdy"]
     raise EpisodeError(
         f"{path}: the date {match[0]} can be read two ways. Set `date_order` to dmy (day first) or mdy (month first)."
     )
+
+
+def order_shown(dates: Iterable[re.Match[str]]) -> dict[str, DateOrder]:
+    """For each separator, the order of those dates that can be read only one way, if they all agree."""
+    shown: dict[str, set[DateOrder]] = defaultdict(set)
+    for match in dates:
+        if "first" in match.groupdict() and len(ways := readings(match)) == 1:
+            shown[match["gap"]].add("dmy" if ways[0].day == int(match["first"]) else "mdy")
+    return {gap: orders.pop() for gap, orders in shown.items() if len(orders) == 1}
 
 
 def month_number(month: str) -> int:

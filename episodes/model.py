@@ -11,6 +11,7 @@ from episodes.drift import Census
 
 Role = Literal["note", "user", "assistant", "tool"]
 # What a line's time rests on: a time of day, a day alone (which is the whole day), or only the file's last change.
+DateOrder = Literal["dmy", "mdy"]
 DatedBy = Literal["clock", "day", "file"]
 
 
@@ -90,7 +91,7 @@ class Episode:
 class ReadOptions:
     timezone: tzinfo = UTC
     encoding: str = "utf-8"  # for files without a byte order mark
-    date_order: Literal["dmy", "mdy"] | None = None
+    date_order: DateOrder | None = None
     projects: Mapping[str, Sequence[str]] = field(default_factory=dict)  # known names, each with its aliases
     # The same for names that were only learned from logs. Such a name may be any word, so notes ask more of a mention.
     seen_projects: Mapping[str, Sequence[str]] = field(default_factory=dict)

@@ -15,12 +15,13 @@ from episodes.dates import (
     is_future,
     modified,
     moment,
+    order_shown,
     readings,
 )
 from episodes.markdown.outline import Node
 from episodes.markdown.stamps import STAMP_CHARS, Stamp, entry_stamp, heading_stamp
 from episodes.markdown.years import day_without_year
-from episodes.model import DatedBy, ReadOptions
+from episodes.model import DatedBy, DateOrder, ReadOptions
 
 _LOOKING_BACK = timedelta(days=31)  # a note for a week or a month can be named after its last day
 # `2024`, `March 2024` or `2024-03`, as a heading or a name.
@@ -34,11 +35,11 @@ def note_times(
 
     A time of day holds until the next one or the next day, since logs are written in order.
     """
-    days = _Days(path, fields, options)
+    stamps = [_stamp(node) for node in nodes]
+    days = _Days(path, fields, options, order_shown(stamp.date for stamp in stamps if stamp))
     clock: time | None = None
     last_day = None
-    for node in nodes:
-        stamp = _stamp(node)
+    for node, stamp in zip(nodes, stamps, strict=True):
         if (day := days.of(node, stamp)) != last_day:
             last_day, clock = day, None
         clock = _clock_set_by(node, stamp, opens_day=node.n in days.opened_at) or clock
@@ -48,8 +49,10 @@ def note_times(
 class _Days:
     """Takes a note's nodes in order. A day of None is one that nothing states."""
 
-    def __init__(self, path: Path, fields: Mapping[str, str], options: ReadOptions) -> None:
-        self._path, self._options = path, options
+    def __init__(
+        self, path: Path, fields: Mapping[str, str], options: ReadOptions, orders: Mapping[str, DateOrder]
+    ) -> None:
+        self._path, self._options, self._orders = path, options, orders
         self.changed = modified(path, options.timezone).date()
         self._of_file = date_in_name(path, options) or find_date(fields.get("date", ""), path, options)
         self.opened_at: dict[int, date] = {}
@@ -88,7 +91,8 @@ class _Days:
         elif len(set(ways)) > 1 and around and not stamp.is_certain and not self._options.date_order:
             day = None  # what may be a mere mention is no reason to refuse a note that has a day
         else:
-            day = day_of(stamp.date, self._path, self._options)
+            shown = self._orders.get(stamp.date.groupdict().get("gap", ""))
+            day = day_of(stamp.date, self._path, self._options.date_order or shown)
         if not day or is_future(day, self._options.timezone):
             return None
         if around and not stamp.is_certain:

@@ -106,6 +106,27 @@ def test_time_of_the_last_line(tmp_path: Path, name: str, text: str, expected: s
     assert f"{episode.lines[-1].time:%Y-%m-%d %H:%M}" == f"2026-{expected}"
 
 
+@pytest.mark.parametrize(
+    ("text", "order", "month"),
+    [
+        ("# 03/04/2026\nx\n# 13/04/2026\ny", None, 4),
+        ("# 03/04/2026\nx\n# 3/17/2026\ny", None, 3),
+        ("- 03.04.2026: x\n- 28.03.2026: y", None, 4),
+        ("# 03/04/2026\nx\n# 13/04/2026\ny", "mdy", 3),
+    ],
+)
+def test_a_notes_other_entries_show_the_order_of_day_and_month(path, text, order, month):
+    assert read(path, text, date_order=order).lines[0].time.month == month
+
+
+@pytest.mark.parametrize(
+    "rest", ["# 13/04/2026\n# 04/14/2026", "# 13.04.2026", "# 04/04/2026", "The invoice says 04/30/2026."]
+)
+def test_dates_that_disagree_or_are_of_another_kind_show_no_order(path, rest):
+    with pytest.raises(EpisodeError, match="03/04/2026 can be read two ways"):
+        read(path, f"# 03/04/2026\nx\n{rest}")
+
+
 def test_an_ambiguous_date_names_the_setting(path: Path) -> None:
     with pytest.raises(EpisodeError, match="`date_order`"):
         read(path, "# 03/04/2026")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 import torch
@@ -14,12 +15,13 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from consolidator.picking.encoder import HEAD_WIDTH
+from consolidator.picking.encoder import HEAD_WIDTH, shipped
 from consolidator.picking.pieces import MOST_PIECES, UNREAD, Stretch, stretches_of
 
 PRETRAINED, REVISION = "intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52"
 LAYERS, WIDTH = 8, 384
-EPOCHS, RATE = 2, 1.5e-4
+EPOCHS, RATE, ONWARD_RATE = 2, 1.5e-4, 7e-5
+RECALLED = 0.2  # going onward, the share of earlier examples in each epoch
 BATCH_PIECES, USUAL_BATCH_LABELS = 1_600, 40
 RULE_WEIGHT = 2  # a rule is the worst thing to miss
 COMMON_PIECES = 7_000  # the pretrained vocabulary is in order of frequency
@@ -100,7 +102,7 @@ class Network(nn.Module):
             for span in spans.values():
                 is_asked[row, span.start : span.stop] = 1
         states = self.input(self.pieces(numbers.clamp(min=0)) + self.places.weight[:size] + self.parts(is_asked))
-        with torch.autocast("cpu"):
+        with torch.autocast("cpu", enabled=torch.backends.cpu.get_cpu_capability() == "AVX512"):  # slow without
             for layer in self.layers:
                 states = layer(states, numbers >= 0)
         return self.verdict(states.float())
@@ -113,7 +115,7 @@ def _examples(asked: Asked, numbers: Mapping[str, int]) -> Iterator[Example]:
                 yield Example(stretch, labels)
 
 
-def vocabulary(asked: Asked) -> dict[str, int]:
+def _vocabulary(asked: Asked) -> dict[str, int]:
     """Each piece's pretrained number: the common pieces, single letters, and those that the examples use often."""
     known = Path(hf_hub_download(PRETRAINED, "vocab.txt", revision=REVISION)).read_text("utf-8").split("\n")[:-1]
     rows = {piece: n for n, piece in enumerate(known)}
@@ -128,22 +130,39 @@ def vocabulary(asked: Asked) -> dict[str, int]:
     }
 
 
-def tuned(asked: Asked, rows: Mapping[str, int]) -> Network:
+def from_the_start(asked: Asked) -> tuple[Network, list[str]]:
     torch.manual_seed(0)
-    network, shuffler = Network(list(rows.values())), random.Random(0)
-    examples = list(_examples(asked, {piece: n for n, piece in enumerate(rows)}))
-    batches = [batch for _ in range(EPOCHS) for batch in _batches(examples, shuffler)]
-    optimiser = torch.optim.AdamW([each for each in network.parameters() if each.requires_grad], RATE, fused=True)
+    rows = _vocabulary(asked)
+    network, examples = Network(list(rows.values())), list(_examples(asked, {piece: n for n, piece in enumerate(rows)}))
+    _tune(network, [examples] * EPOCHS, RATE)
+    return network, list(rows)
+
+
+def onward(new: Asked, earlier: Asked) -> tuple[Network, list[str]]:
+    """From the shipped encoder, which has met the earlier logs."""
+    known = shipped()
+    network = Network([0] * len(known.numbers))
+    weights = {f"layers.{name}" if name[0].isdigit() else name: each for name, each in known.weights.items()}
+    network.load_state_dict({name: torch.from_numpy(each) for name, each in weights.items()})
+    examples, met = list(_examples(new, known.numbers)), list(_examples(earlier, known.numbers))
+    recalled = random.Random(0).sample(met, int(len(met) * RECALLED * EPOCHS))
+    _tune(network, [examples + recalled[n::EPOCHS] for n in range(EPOCHS)], ONWARD_RATE)
+    return network, list(known.numbers)
+
+
+def _tune(network: Network, epochs: Sequence[Sequence[Example]], rate: float) -> None:
+    shuffler = random.Random(0)
+    batches = [batch for examples in epochs for batch in _batches(examples, shuffler)]
+    optimiser = torch.optim.AdamW([each for each in network.parameters() if each.requires_grad], rate, fused=True)
     for step, batch in enumerate(batches):
         done = (step + 1) / len(batches)
-        optimiser.param_groups[0]["lr"] = RATE * min(done / 0.06, 1 - done)
+        optimiser.param_groups[0]["lr"] = rate * min(done / 0.06, 1 - done)
         _loss(network, batch).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()
         if step % 100 == 0:
             print(f"step {step} of {len(batches)}", flush=True)
-    return network
 
 
 def _loss(network: Network, batch: Sequence[Example]) -> Tensor:
@@ -175,6 +194,8 @@ def save(network: Network, pieces: Sequence[str], file: Path) -> None:
         if values.size < WIDTH * WIDTH:
             stored[name] = values
             continue
-        step = values.std(axis=1, keepdims=True) / (2 if name == "pieces.weight" else 4)
+        # On the steps that they were loaded from, rounding would undo what going onward has changed.
+        fineness = np.random.default_rng(crc32(values.tobytes())).uniform(3.5, 5.5, (len(values), 1)).astype(np.float32)
+        step = values.std(axis=1, keepdims=True) / (2 if name == "pieces.weight" else fineness)
         stored |= {name: np.rint(values / step).clip(-127, 127).astype(np.int8), f"{name}.step": step}
     np.savez_compressed(file, **stored)

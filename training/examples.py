@@ -14,6 +14,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from consolidator.picking.exchanges import STAGES
+from consolidator.picking.glossary import in_english
 from consolidator.picking.statements import Statement, statements_of
 from consolidator.text.language import is_english
 from episodes.model import UNKNOWN, Line, ReadOptions
@@ -37,6 +38,10 @@ class Log(NamedTuple):
     author: str
     statements: Sequence[Statement]
     labels: dict[int, Label]  # by position. The other statements are only their neighbours
+
+    def in_english(self) -> "Log":
+        """As the linear model of worth and the encoder read it."""
+        return self._replace(statements=in_english(self.statements))
 
 
 def digest(text: str) -> str:
@@ -64,7 +69,7 @@ def from_logs(folder: Path) -> Iterator[Log]:
         labels = {
             at: Label(worth.pop(name), name in log["rules"].split())
             for at, statement in enumerate(statements)
-            if (name := digest(statement.text)) in worth and is_english(statement.text)
+            if (name := digest(statement.text)) in worth
         }
         yield Log(log["repo"].split("/")[0], statements, labels)
 
@@ -75,10 +80,9 @@ def made_up(together: int) -> Iterator[Log]:
     random.Random(together).shuffle(rows)
     parts = defaultdict(list)
     for n, (label, role, text) in rows:
-        if is_english(text):
-            labelled = _made_up_statement(n, role, text), Label(float(label != "passing"), label == "rule")
-            parts[n % _MADE_UP_PARTS, role == "note"].append(labelled)
-    for (part, _), labelled in parts.items():
+        labelled = _made_up_statement(n, role, text), Label(float(label != "passing"), label == "rule")
+        parts[n % _MADE_UP_PARTS, role == "note", is_english(text)].append(labelled)
+    for (part, *_), labelled in parts.items():
         for start in range(0, len(labelled), together):
             statements, labels = zip(*labelled[start : start + together], strict=True)
             yield Log(f"{MADE_UP} {part}", statements, dict(enumerate(labels)))

@@ -1,7 +1,8 @@
 """Fits the scorer's models, and prints how they do on the fifth of the authors that they were not fitted on.
 
-Usage: python training/train.py FOLDER [--figures]
+Usage: python training/train.py FOLDER [--figures | --onward N]
 Needs the `training` extra, and each log of logs.jsonl at FOLDER/OWNER/NAME/PATH. With --figures, nothing is fitted.
+With --onward, the last N logs are new, and the encoder goes on from the shipped one.
 """
 
 import argparse
@@ -36,22 +37,37 @@ def asked_about(log: Log) -> set[int]:
         for at, statement in enumerate(log.statements)
         if log.author.startswith(MADE_UP)
         or (at in log.labels and log.labels[at].worth)
-        or (is_english(statement.text) and linear.log_odds(linear.WORTH, statement) >= scorer.HOPELESS)
+        or linear.log_odds(linear.WORTH, statement) >= scorer.HOPELESS
     }
 
 
-def fit_encoder(logs: Sequence[Log]) -> None:
-    asked = [(log, asked_about(log)) for log in logs]
-    vocabulary = encoder.vocabulary(asked)
-    encoder.save(encoder.tuned(asked, vocabulary), list(vocabulary), FILE)
+def for_the_encoder(*logs: Log) -> encoder.Asked:
+    return [(log, asked_about(log)) for log in map(Log.in_english, to_fit_on(logs))]
+
+
+def fit_all(real: Sequence[Log], new: int) -> None:
+    seen = to_fit_on([*real, *made_up(together=1)])
+    fit_linear(linear.WORTH, [log.in_english() for log in seen], 2)
+    fit_linear(linear.FORM, seen, 1)
+    latest = for_the_encoder(*real[len(real) - new :], *made_up(together=2))
+    others = for_the_encoder(*real[: len(real) - new], *made_up(together=1), *made_up(together=6))
+    encoder.save(*(encoder.onward(latest, others) if new else encoder.from_the_start([*others, *latest])), FILE)
+
+
+def is_mostly_english(log: Log) -> bool:
+    return 2 * sum(is_english(log.statements[at].text) for at in log.labels) > len(log.labels)
 
 
 def print_figures(title: str, logs: Sequence[Log]) -> None:
     scored = [(log, scorer.scores(log.statements)) for log in logs]
     ratings = [Picker().rate(log.statements[at], scores[at]) for log, scores in scored for at in log.labels]
     worth, is_a_rule = map(np.array, zip(*(label for log in logs for label in log.labels.values()), strict=True))
-    scores = {name: [linear.log_odds(name, each.statement) for each in ratings] for name in linear.FEATURES}
-    scores["whole"] = [each.score for each in ratings]
+    english = [log.statements[at] for log in map(Log.in_english, logs) for at in log.labels]
+    scores = {
+        "whole": [each.score for each in ratings],
+        "linear": [linear.log_odds(linear.WORTH, each) for each in english],
+        "form": [linear.log_odds(linear.FORM, each.statement) for each in ratings],
+    }
     lasting, picked = worth == 1, np.array([each.is_picked for each in ratings])
     taken = picked & np.array([each.kind == "rule" for each in ratings])
     print(f"{title}: {len(ratings)} statements by {len({log.author for log in logs})} authors")
@@ -65,16 +81,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--figures", action="store_true")
+    parser.add_argument("--onward", type=int, default=0, metavar="N")
     options = parser.parse_args()
     real = [log for log in from_logs(options.folder) if log.labels]
     if not options.figures:
-        seen = to_fit_on([*real, *made_up(together=1)])
-        fit_linear(linear.WORTH, seen, 2)
-        fit_linear(linear.FORM, seen, 1)
-        fit_encoder([*seen, *to_fit_on([*made_up(together=2), *made_up(together=6)])])
-    unseen = [log for log in real if is_held_out(log.author)]
+        fit_all(real, options.onward)
+    unseen = [log for log in real if is_held_out(log.author) and is_mostly_english(log)]
     print_figures("Notes", [log for log in unseen if log.statements[0].role == "note"])
     print_figures("Transcripts", [log for log in unseen if log.statements[0].role != "note"])
+    print_figures("Other languages", [log for log in real if is_held_out(log.author) and not is_mostly_english(log)])
     print_figures("Made up", [log for log in made_up(together=3) if is_held_out(log.author)])
 
 

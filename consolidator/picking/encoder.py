@@ -31,10 +31,10 @@ class Odds(NamedTuple):
 class Encoder:
     def __init__(self, file: Path) -> None:
         with np.load(file) as stored:
-            self._numbers = {piece: n for n, piece in enumerate(stored["vocabulary"].tobytes().decode().split())}
+            self.numbers = {piece: n for n, piece in enumerate(stored["vocabulary"].tobytes().decode().split())}
             self._layers = int(stored["layers"])
             # Large matrices are stored as small whole numbers, with a step for each row.
-            self._weights: dict[str, Matrix] = {
+            self.weights: dict[str, Matrix] = {
                 name: stored[name] * stored.get(f"{name}.step", np.float32(1))
                 for name in stored.files
                 if name.endswith((".weight", ".bias"))
@@ -45,12 +45,12 @@ class Encoder:
     def odds(self, statements: Sequence[Statement], asked: Container[int]) -> dict[int, Odds]:
         """For the statements at the positions that are asked about."""
         found: dict[int, Odds] = {}
-        for pieces, spans in stretches_of(statements, asked, self._numbers):
+        for pieces, spans in stretches_of(statements, asked, self.numbers):
             found.update(zip(spans, self._remembered(tuple(pieces), tuple(spans.values())), strict=True))
         return found
 
     def _odds(self, pieces: Sequence[int], spans: Sequence[range]) -> list[Odds]:
-        weights = self._weights
+        weights = self.weights
         is_asked = [int(any(at in span for span in spans)) for at in range(len(pieces))]
         states = weights["pieces.weight"][list(pieces)] + weights["places.weight"][: len(pieces)]
         states = self._normalised("input", states + weights["parts.weight"][is_asked])
@@ -71,11 +71,11 @@ class Encoder:
         return self._linear(f"{layer}.join", mixed.swapaxes(0, 1).reshape(states.shape))
 
     def _linear(self, name: str, states: Matrix) -> Matrix:
-        return states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return states @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
 
     def _normalised(self, name: str, states: Matrix) -> Matrix:
         scaled: Matrix = (states - states.mean(axis=-1, keepdims=True)) / states.std(axis=-1, keepdims=True)
-        return scaled * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+        return scaled * self.weights[f"{name}.weight"] + self.weights[f"{name}.bias"]
 
 
 def _gelu(x: Matrix) -> Matrix:

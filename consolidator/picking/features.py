@@ -37,6 +37,7 @@ def vector(statement: Statement) -> Vector:
         (0.6, _cues(statement, words)),
         (0.6, ["is cut off"] if text.rpartition(" ")[2] in STOP_WORDS else []),
         (0.8, _place(statement, words, len(words))),
+        (0.6, _glossed(statement, words)),
         (0.3, (f"before {word}" for word in words_and_kinds(statement.before[:_MOST_CHARACTERS]))),
     )
 
@@ -98,6 +99,11 @@ def _grammar(words: list[str]) -> Iterator[str]:
     frame.append("$")
     yield from (f"frame {frame[at : at + size]}" for size in (2, 3) for at in range(len(frame) - size + 1))
     yield from (f"frame {frame[:size]}" for size in (4, 5))
+
+
+def _glossed(statement: Statement, words: list[str]) -> list[str]:
+    """A gloss is wordier than English, and its particles mean other things."""
+    return [f"glossed {each}" for each in (f"by {statement.role}", *words)] if statement.is_glossed else []
 
 
 def _headings(statement: Statement) -> Iterator[str]:

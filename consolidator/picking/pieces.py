@@ -54,7 +54,8 @@ def _setting(statement: Statement, last: Statement | None, numbers: Mapping[str,
         if not last or line not in (*last.above, *last.lines):
             setting += ["#", *_pieces(plain(line.text), _MOST_OF_A_HEADING, numbers), ":"]
     setting.append("?" if statement.question else "-" if statement.before else "*")
-    return [*setting, "again"] if statement.is_routine else setting
+    marks = {"again": statement.is_routine, "foreign": statement.is_glossed}
+    return setting + [piece for piece, applies in marks.items() if applies]
 
 
 def _speaker(statement: Statement) -> list[str]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from consolidator.picking.blocks import COLONS, LONGEST_JOINED, breaks_off, is_heading, plain
+from consolidator.picking.glossary import gloss
 from consolidator.picking.statements import Statement
+from consolidator.text.language import is_english
 from consolidator.text.relative_dates import with_absolute_dates
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tokens.dates import WEEKDAYS
@@ -80,7 +82,7 @@ def under_its_subject(sentence: str, statement: Statement) -> str:
     opens_with_a_name = any(each.kind in {"path", "identifier"} for each in hard_tokens(" ".join(sentence.split()[:2])))
     named = stems_of(titles[-1]) - _SECTION_WORDS if titles else set()
     has_its_subject = not named or opens_with_a_name or len(named & stems_of(sentence)) * 2 > len(named)
-    is_framed = all(_turning_words(title) <= _turning_words(sentence) for title in titles)
+    is_framed = all(_turning_for(statement, title) <= _turning_for(statement, sentence) for title in titles)
     return sentence if has_its_subject and is_framed else f"{' – '.join(titles)}: {sentence}"
 
 
@@ -106,7 +108,8 @@ def subjects(statement: Statement) -> list[str]:
     """The headings that a statement cannot do without, outermost first."""
     titles = list(_titles(statement))
     naming = _nearest_that_name_more(titles, statement)
-    return list(dict.fromkeys(title for title in reversed(titles) if title in naming or _turning_words(title)))
+    needed = (title for title in reversed(titles) if title in naming or _turning_for(statement, title))
+    return list(dict.fromkeys(needed))
 
 
 def heading_of(statement: Statement) -> str | None:
@@ -121,6 +124,11 @@ def names_something(title: str) -> bool:
 
 def _turning_words(text: str) -> set[str]:
     return {word.lower() for word in _TURNS_THE_MEANING.findall(text)}
+
+
+def _turning_for(statement: Statement, text: str) -> set[str]:
+    """A heading is too short to show its language, so the statement's counts."""
+    return _turning_words(text if is_english(statement.text) else gloss(text))
 
 
 def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list[str]:

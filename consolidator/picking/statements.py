@@ -48,6 +48,7 @@ class Statement:
     about_to_edit: frozenset[str] = frozenset()  # names of files
     is_routine: bool = False  # that day's notes open many statements with the same words
     is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
+    is_glossed: bool = False  # a copy for the scorer, put into English word for word
 
     @property
     def role(self) -> Role:

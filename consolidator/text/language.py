@@ -43,7 +43,7 @@ _FOREIGN_SHAPE = re.compile(
 )
 _NOT_PROSE = re.compile(r"`[^`]*`|(?<!\S)(?:-\S+|\S*(?:[\d_/\\@=]|\w\.\w)\S*)")
 _WORD = re.compile(r"[^\W\d_]+")
-_LAST_LATIN = "\u024f"
+LAST_LATIN = "\u024f"
 _ENOUGH = 2_000  # characters
 
 
@@ -51,10 +51,15 @@ def is_english(text: str) -> bool:
     """True unless the text shows otherwise: a terse note of identifiers is English enough."""
     words = _prose(text[:_ENOUGH])
     english = sum((word if position else word.lower()) in _ENGLISH for position, word in enumerate(words))
-    other_script = sum(letter > _LAST_LATIN and letter != "\u03bc" for letter in text[:_ENOUGH] if letter.isalpha())
+    other_script = sum(letter > LAST_LATIN and letter != "\u03bc" for letter in text[:_ENOUGH] if letter.isalpha())
     if other_script > 1 and not english and other_script * 5 >= sum(len(word) for word in words if word.isascii()):
         return False
     return _foreignness(words) + bool(_ARTICLE.match(text)) < 1 + 1.5 * english
+
+
+def is_plainly_english(text: str) -> bool:
+    """It has one of the small words that only English has."""
+    return is_english(text) and not _ENGLISH.isdisjoint(map(str.lower, _prose(text[:_ENOUGH])))
 
 
 def is_german(text: str) -> bool:
@@ -79,7 +84,7 @@ def _foreignness(words: tuple[str, ...]) -> float:
     score = 0.0
     for position, word in enumerate(words):
         small = word.lower()
-        if max(word) > _LAST_LATIN:
+        if max(word) > LAST_LATIN:
             score += len(word) > 1
         elif word.isupper() and len(word) > 1:
             continue  # MIT, DES, EST

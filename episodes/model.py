@@ -9,9 +9,9 @@ from typing import Literal
 
 from episodes.drift import Census
 
+DateOrder = Literal["dmy", "mdy"]
 Role = Literal["note", "user", "assistant", "tool"]
 # What a line's time rests on: a time of day, a day alone (which is the whole day), or only the file's last change.
-DateOrder = Literal["dmy", "mdy"]
 DatedBy = Literal["clock", "day", "file"]
 
 

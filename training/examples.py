@@ -76,7 +76,7 @@ def from_logs(folder: Path) -> Iterator[Log]:
 
 def made_up(together: int) -> Iterator[Log]:
     """So many to a log, in no order: a plain fact is one whatever stands beside it."""
-    rows = list(enumerate(row.split("\t") for row in (HERE / "sentences.tsv").read_text().splitlines()))
+    rows = list(enumerate(row.split("\t") for row in (HERE / "sentences.tsv").read_text("utf-8").splitlines()))
     random.Random(together).shuffle(rows)
     parts = defaultdict(list)
     for n, (label, role, text) in rows:

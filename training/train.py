@@ -83,9 +83,12 @@ def main() -> None:
     parser.add_argument("--figures", action="store_true")
     parser.add_argument("--onward", type=int, default=0, metavar="N")
     options = parser.parse_args()
-    real = [log for log in from_logs(options.folder) if log.labels]
+    listed = list(from_logs(options.folder))
+    if not 0 <= options.onward <= len(listed):
+        parser.error(f"N is at most {len(listed)}, the number of logs, and not negative")
     if not options.figures:
-        fit_all(real, options.onward)
+        fit_all(listed, options.onward)
+    real = [log for log in listed if log.labels]
     unseen = [log for log in real if is_held_out(log.author) and is_mostly_english(log)]
     print_figures("Notes", [log for log in unseen if log.statements[0].role == "note"])
     print_figures("Transcripts", [log for log in unseen if log.statements[0].role != "note"])

@@ -88,7 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     english = english_words(from_logs(parser.parse_args().folder))
-    written = dict(row.split("\t") for row in (HERE / "glosses.tsv").read_text().splitlines())
+    written = dict(row.split("\t") for row in (HERE / "glosses.tsv").read_text("utf-8").splitlines())
     glossary.save(nearest(foreign_words(), english) | {word: word for word in english} | written)
 
 

@@ -12,7 +12,7 @@ from consolidator.picking.statements import Statement
 from consolidator.text.words import STOP_WORDS
 
 BUCKETS = 1 << 17
-_MOST_CHARACTERS = 500
+MOST_CHARACTERS = 500
 _HASH = r"(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[\da-f]{7,40}"
 _PIECE = re.compile(
     rf"(?P<hash>`{_HASH}`|\b{_HASH}\b)|(?P<date>\d{{4}}-\d\d-\d\d)"
@@ -27,7 +27,7 @@ Vector = dict[int, float]
 
 def vector(statement: Statement) -> Vector:
     """Each group has a length of its own, so that a long statement's many words do not drown its place."""
-    text = statement.text[:_MOST_CHARACTERS]
+    text = statement.text[:MOST_CHARACTERS]
     words = words_and_kinds(text)
     return _hashed(
         (1.0, _grams(words)),
@@ -38,13 +38,13 @@ def vector(statement: Statement) -> Vector:
         (0.6, ["is cut off"] if text.rpartition(" ")[2] in STOP_WORDS else []),
         (0.8, _place(statement, words, len(words))),
         (0.6, _glossed(statement, words)),
-        (0.3, (f"before {word}" for word in words_and_kinds(statement.before[:_MOST_CHARACTERS]))),
+        (0.3, (f"before {word}" for word in words_and_kinds(statement.before[:MOST_CHARACTERS]))),
     )
 
 
 def blind_vector(statement: Statement) -> Vector:
     """Only what looks the same in every language: marks, kinds of value, size and place."""
-    text = statement.text[:_MOST_CHARACTERS].translate(_WIDE_MARKS)
+    text = statement.text[:MOST_CHARACTERS].translate(_WIDE_MARKS)
     marks = ["<word>" if word[0].isalpha() else word for word in words_and_kinds(text)]
     # A letter of another script takes more bytes, and says more.
     size = (len(text.encode(errors="replace")) + len(text)) // 11
@@ -53,7 +53,7 @@ def blind_vector(statement: Statement) -> Vector:
 
 def outline_vector(statement: Statement) -> Vector:
     """Enough to tell what kind of thing it says, for a model with few examples."""
-    words = words_and_kinds(statement.text[:_MOST_CHARACTERS])
+    words = words_and_kinds(statement.text[:MOST_CHARACTERS])
     opening = (f"opens {word}" for word in words[:2])
     return _hashed((1.0, words), (0.7, opening), (0.7, _headings(statement)), (1.0, _cues(statement, words)))
 
@@ -103,7 +103,7 @@ def _grammar(words: list[str]) -> Iterator[str]:
 
 def _glossed(statement: Statement, words: list[str]) -> list[str]:
     """A gloss is wordier than English, and its particles mean other things."""
-    return [f"glossed {each}" for each in (f"by {statement.role}", *words)] if statement.is_glossed else []
+    return [f"glossed {each}" for each in (f"by {statement.role}", *words)] if statement.is_foreign else []
 
 
 def _headings(statement: Statement) -> Iterator[str]:

@@ -11,34 +11,29 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
+from consolidator.picking.features import MOST_CHARACTERS
 from consolidator.picking.statements import Statement
-from consolidator.text.language import LAST_LATIN, is_english, is_plainly_english
+from consolidator.text.language import LAST_LATIN, is_english
 from consolidator.text.tokens.scan import UNSPACED_SCRIPTS
 
 FILE = Path(__file__).with_name("glossary.weights")
 _UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]+")
-_WORD = re.compile(rf"{_UNSPACED.pattern}|(?<![a-zA-Z\d_])[^\W\d_{UNSPACED_SCRIPTS}]++(?![\d_])")
+_WORD = re.compile(
+    rf"{_UNSPACED.pattern}|(?P<english>\b[A-Za-z]+n['’]t\b)|(?<![a-zA-Z\d_])[^\W\d_{UNSPACED_SCRIPTS}]++(?![\d_])"
+)
 _WIDE_MARKS = str.maketrans({wide: f"{mark} " for wide, mark in zip("。，：；！？（）、", ".,:;!?(),", strict=True)})
-_MOST_CHARACTERS = 500
 _LONGEST_ENTRY = 20
 _SHORTEST_PART = 4  # of a word with spaces around it
-_REACH, _LEAST_FOREIGN = 3, 2  # neighbours on each side, and among them
 
 
 def in_english(statements: Sequence[Statement]) -> list[Statement]:
-    """A terse bullet hardly shows its language, so its neighbours count too."""
-    foreign = [not is_english(each.text) for each in statements]
-    found = []
-    for at, statement in enumerate(statements):
-        is_among_foreign = sum(foreign[max(0, at - _REACH) : at + _REACH + 1]) >= _LEAST_FOREIGN
-        is_foreign = foreign[at] or (is_among_foreign and not is_plainly_english(statement.text))
-        found.append(_glossed(statement) if is_foreign else statement)
-    return found
+    """Copies of the foreign ones. A statement that comes from no log has not been marked as one."""
+    return [_glossed(each) if each.is_foreign or not is_english(each.text) else each for each in statements]
 
 
 def is_unread(statement: Statement) -> bool:
     """Of one that was glossed: it is mostly in a script that the glossary lacks."""
-    letters = [each for each in statement.text if each.isalpha()] if statement.is_glossed else []
+    letters = [each for each in statement.text if each.isalpha()] if statement.is_foreign else []
     return 2 * sum(each > LAST_LATIN for each in letters) > len(letters)
 
 
@@ -47,19 +42,19 @@ def _glossed(statement: Statement) -> Statement:
         [replace(line, text=gloss(line.text)) for line in some] for some in (statement.lines, statement.above)
     )
     text, before = gloss(statement.text), gloss(statement.before)
-    return replace(statement, text=text, before=before, lines=lines, above=above, is_glossed=True)
+    return replace(statement, text=text, before=before, lines=lines, above=above, is_foreign=True)
 
 
 @lru_cache(maxsize=256)  # headings recur
 def gloss(text: str) -> str:
-    return " ".join(_WORD.sub(_english_for, text[:_MOST_CHARACTERS].translate(_WIDE_MARKS)).split())
+    return " ".join(_WORD.sub(_english_for, text[:MOST_CHARACTERS].translate(_WIDE_MARKS)).split())
 
 
 def _english_for(word: re.Match[str]) -> str:
     if _UNSPACED.match(word[0]):
         return f" {' '.join(_parts(word[0], 1))} "
     is_a_name_in_code = not (word[0].islower() or word[0].istitle() or word[0].isupper())
-    if is_a_name_in_code:
+    if is_a_name_in_code or word["english"]:
         return word[0]
     return _entries().get(word[0].lower()) or " ".join(_parts(word[0].lower(), _SHORTEST_PART)) or word[0]
 

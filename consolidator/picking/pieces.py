@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from consolidator.picking.blocks import plain
-from consolidator.picking.features import words_and_kinds
+from consolidator.picking.features import MOST_CHARACTERS, words_and_kinds
 from consolidator.picking.statements import Statement
 
 START, END, UNREAD = "[CLS]", "[SEP]", "[UNK]"
@@ -14,7 +14,6 @@ MOST_PIECES = 160
 _MOST_HEADINGS, _MOST_OF_A_HEADING = 3, 10
 _MOST_OWN = 60
 _MOST_OF_A_NEIGHBOUR = 12
-_MOST_CHARACTERS = 500
 _LONGEST_PIECE = 20
 
 
@@ -54,7 +53,7 @@ def _setting(statement: Statement, last: Statement | None, numbers: Mapping[str,
         if not last or line not in (*last.above, *last.lines):
             setting += ["#", *_pieces(plain(line.text), _MOST_OF_A_HEADING, numbers), ":"]
     setting.append("?" if statement.question else "-" if statement.before else "*")
-    marks = {"again": statement.is_routine, "foreign": statement.is_glossed}
+    marks = {"again": statement.is_routine, "foreign": statement.is_foreign}
     return setting + [piece for piece, applies in marks.items() if applies]
 
 
@@ -70,7 +69,7 @@ def _pieces(text: str, most: int, numbers: Mapping[str, int]) -> Iterator[str]:
 
 def words_of(text: str) -> list[str]:
     """In lower case and without accents, as the vocabulary has them."""
-    letters = unicodedata.normalize("NFKD", text[:_MOST_CHARACTERS].replace("’", "'"))
+    letters = unicodedata.normalize("NFKD", text[:MOST_CHARACTERS].replace("’", "'"))
     words = words_and_kinds("".join(each for each in letters if unicodedata.category(each) != "Mn"))
     return [part for word in words for part in word.partition("'") if part]
 

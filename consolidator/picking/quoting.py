@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from consolidator.picking.blocks import COLONS, LONGEST_JOINED, breaks_off, is_heading, plain
 from consolidator.picking.glossary import gloss
 from consolidator.picking.statements import Statement
-from consolidator.text.language import is_english
 from consolidator.text.relative_dates import with_absolute_dates
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tokens.dates import WEEKDAYS
@@ -127,8 +126,8 @@ def _turning_words(text: str) -> set[str]:
 
 
 def _turning_for(statement: Statement, text: str) -> set[str]:
-    """A heading is too short to show its language, so the statement's counts."""
-    return _turning_words(text if is_english(statement.text) else gloss(text))
+    """A heading is too short to show its language. Above a foreign statement it may be in either."""
+    return _turning_words(f"{text} {gloss(text)}" if statement.is_foreign else text)
 
 
 def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list[str]:

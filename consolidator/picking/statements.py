@@ -19,6 +19,7 @@ from consolidator.picking.blocks import (
     plain,
 )
 from consolidator.picking.exchanges import Stage, stages_of
+from consolidator.text.language import are_foreign
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tasks import open_task_mark
 from consolidator.text.words import sentences_of
@@ -48,7 +49,7 @@ class Statement:
     about_to_edit: frozenset[str] = frozenset()  # names of files
     is_routine: bool = False  # that day's notes open many statements with the same words
     is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
-    is_glossed: bool = False  # a copy for the scorer, put into English word for word
+    is_foreign: bool = False  # written in another language than English
 
     @property
     def role(self) -> Role:
@@ -67,8 +68,12 @@ def statements_of(lines: Sequence[Line]) -> Iterator[Statement]:
     statements = list(_in_turns(lines))
     openings = [_opening(each) for each in statements]
     times = Counter(filter(None, openings))
-    for statement, opening in zip(statements, openings, strict=True):
-        yield replace(statement, is_routine=True) if opening and times[opening] >= _ROUTINE_FROM else statement
+    foreign = are_foreign([each.text for each in statements])
+    for statement, opening, is_foreign in zip(statements, openings, foreign, strict=True):
+        is_routine = opening is not None and times[opening] >= _ROUTINE_FROM
+        yield (
+            replace(statement, is_routine=is_routine, is_foreign=is_foreign) if is_routine or is_foreign else statement
+        )
 
 
 def _opening(statement: Statement) -> tuple[date, str] | None:

@@ -1,6 +1,7 @@
 """Tells English from other languages, for the checks that know only English."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 
@@ -45,6 +46,8 @@ _NOT_PROSE = re.compile(r"`[^`]*`|(?<!\S)(?:-\S+|\S*(?:[\d_/\\@=]|\w\.\w)\S*)")
 _WORD = re.compile(r"[^\W\d_]+")
 LAST_LATIN = "\u024f"
 _ENOUGH = 2_000  # characters
+_REACH, _LEAST_FOREIGN = 3, 2  # neighbours on each side, and among them
+_ENGLISH_ORDER = re.compile(r"n['’]t\b|\b(?:always|never|must)\b")
 
 
 def is_english(text: str) -> bool:
@@ -57,9 +60,19 @@ def is_english(text: str) -> bool:
     return _foreignness(words) + bool(_ARTICLE.match(text)) < 1 + 1.5 * english
 
 
-def is_plainly_english(text: str) -> bool:
-    """It has one of the small words that only English has."""
-    return is_english(text) and not _ENGLISH.isdisjoint(map(str.lower, _prose(text[:_ENOUGH])))
+def are_foreign(texts: Sequence[str]) -> list[bool]:
+    """They are a log's, in order. A terse bullet hardly shows its language, so its neighbours count too."""
+    shown = [not is_english(text) for text in texts]
+    return [
+        shown[at]
+        or (sum(shown[max(0, at - _REACH) : at + _REACH + 1]) >= _LEAST_FOREIGN and not _is_plainly_english(text))
+        for at, text in enumerate(texts)
+    ]
+
+
+def _is_plainly_english(text: str) -> bool:
+    start = text[:_ENOUGH].lower()
+    return bool(_ENGLISH_ORDER.search(start)) or not _ENGLISH.isdisjoint(_prose(start))
 
 
 def is_german(text: str) -> bool:

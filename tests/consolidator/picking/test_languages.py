@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from consolidator.picking.glossary import gloss
+from consolidator.text.language import are_foreign
 
 LOGS = {
     "German": (
@@ -65,6 +66,13 @@ def test_a_script_that_the_glossary_lacks_is_not_thereby_dull(cli, note, line):
     ("turning", "rest"),
     [
         ("Verworfene Ideen", "## Warenkorb im Speicher\n### Eigene Schicht\n- Der Warenkorb liegt in Redis"),
+        ("Won't fix", "## Warenkorb im Speicher\n### Eigene Schicht\n- Der Warenkorb liegt in Redis"),
+        ("Myths", "## Warenkorb im Speicher\n### Eigene Schicht\n- Der Warenkorb liegt in Redis"),
+        (
+            "Verworfen",
+            "## Datenbank Umzug\n### Postgres Cluster\n- Der Server läuft auf Port 5433\n- Die Daten liegen auf birch\n"
+            "- Sessions in Redis speichern",
+        ),
         ("À ne jamais faire", "## Panier en mémoire\n### Couche séparée\n- Mettre le panier dans Redis"),
         ("下一步计划", "## 购物车缓存\n### 独立服务\n- 购物车存放在 Redis 里"),
     ],
@@ -72,14 +80,22 @@ def test_a_script_that_the_glossary_lacks_is_not_thereby_dull(cli, note, line):
 def test_a_far_heading_that_turns_the_meaning_stays_with_the_quote(cli, ollama, note, picks_all, turning, rest):
     note().write_text(f"# {turning}\n{rest}\n")
     cli()
-    [fact] = cli.texts("facts")
-    assert fact.startswith(turning)
+    assert [fact.startswith(turning) for fact in cli.texts("facts")] == [True] * rest.count("\n- ")
+    assert cli.json("recheck")["fallen"] == []
 
 
 def test_english_among_another_language_is_scored_as_english(cli, note):
     english = "The export was slow because the proxy will not stream a file."
     note(*LOGS["German"][1], english)
     assert [each["text"] for each in cli.json("episodes")[0]["statements"] if each["picked"]] == [english]
+
+
+def test_a_terse_english_rule_is_not_taken_for_its_neighbours_language():
+    assert are_foreign([*LOGS["Chinese"][1], "Don't commit secrets", "Sessions in Redis speichern"])[3:] == [
+        False,
+        True,
+    ]
+    assert gloss("Shouldn't läuft") == "Shouldn't runs"
 
 
 @given(st.text(max_size=80), st.from_regex(r"[a-z]{2,8}(_[a-z]{2,8}|[A-Z][a-z]{2,8})", fullmatch=True))

@@ -93,6 +93,6 @@ def _made_up_statement(n: int, role: str, text: str) -> Statement:
     line = Line(1, role, text, _ANY_TIME, UNKNOWN, "")
     if role == "note":
         above = [replace(line, text=each) for each in _HEADINGS[n % len(_HEADINGS)]]
-        return Statement(text, [line], above, is_routine=n % _ONE_ROUTINE_IN == 0)
+        return replace(Statement.alone(line), above=above, is_routine=n % _ONE_ROUTINE_IN == 0)
     stages = [each for each in STAGES if (each == "after") == (role == "assistant") or each == "talk"]
-    return Statement(text, [line], stage=stages[n % len(stages)])
+    return replace(Statement.alone(line), stage=stages[n % len(stages)])

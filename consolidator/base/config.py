@@ -17,6 +17,7 @@ from consolidator.base import given, hosts, paths
 from consolidator.base.errors import UsageError
 from consolidator.base.model_catalog import DEFAULT_MODEL
 from episodes.encodings import encoding_of
+from episodes.model import DateOrder
 
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Name = Annotated[str, Field(min_length=1)]
@@ -72,7 +73,7 @@ class Settings(BaseSettings):
         default=[], description="Subjects to pass over, written as `focus` is.", examples=[["who is reviewing what"]]
     )
     timezone: str = Field(default="", description="An IANA time zone such as Europe/Berlin. Empty: the machine's.")
-    date_order: Literal["dmy", "mdy"] | None = Field(
+    date_order: DateOrder | None = Field(
         default=None, description='How to read 03/04/2026: "dmy" or "mdy".', examples=["dmy"]
     )
     encoding: Annotated[dict[UserPath, str] | str, NoDecode] = Field(

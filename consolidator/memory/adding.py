@@ -29,7 +29,7 @@ def add(
     for twin in claims.where(session, text_key=text_key(line.text), project_id=project.id, status=FactStatus.ACTIVE):
         if timeline.is_approved(twin) and kind in (None, twin.kind):
             return twin, None
-    row = _recorded(session, line, project.id, kind or Picker().rate(Statement(line.text, [line])).kind)
+    row = _recorded(session, line, project.id, kind or Picker().rate(Statement.alone(line)).kind)
     with journal.decision(session, row, Action.ADD) as entry:
         decisions.vouch_for(row, "a person's own statement")
         decisions.admit(session, row)

@@ -20,7 +20,7 @@ _PIECE = re.compile(
     r"|(?P<name>\w+_\w+|[a-z]+[A-Z]\w*)|(?P<clock>\d\d?:\d\d)|(?P<number>\d[\d,.]*)|[^\W\d]+(?:['’][a-z]+)?|\S"
 )
 _LABEL = re.compile(r"([^:]{2,30}): ")
-_WIDE_MARKS = str.maketrans("。，：；！？（）、", ".,:;!?(),")
+WIDE_MARKS = str.maketrans("。，：；！？（）、", ".,:;!?(),")
 
 Vector = dict[int, float]
 
@@ -44,7 +44,7 @@ def vector(statement: Statement) -> Vector:
 
 def blind_vector(statement: Statement) -> Vector:
     """Only what looks the same in every language: marks, kinds of value, size and place."""
-    text = statement.text[:MOST_CHARACTERS].translate(_WIDE_MARKS)
+    text = statement.text[:MOST_CHARACTERS].translate(WIDE_MARKS)
     marks = ["<word>" if word[0].isalpha() else word for word in words_and_kinds(text)]
     # A letter of another script takes more bytes, and says more.
     size = (len(text.encode(errors="replace")) + len(text)) // 11

@@ -1,4 +1,4 @@
-"""Puts other languages into English word for word, for the scorer alone. Nobody is shown the result.
+"""Puts other languages into English word for word, for scoring and for reading headings. Nobody is shown the result.
 
 `training/train_glossary.py` makes the glossary.
 """
@@ -11,9 +11,9 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-from consolidator.picking.features import MOST_CHARACTERS
+from consolidator.picking.features import MOST_CHARACTERS, WIDE_MARKS
 from consolidator.picking.statements import Statement
-from consolidator.text.language import LAST_LATIN, is_english
+from consolidator.text.language import LAST_LATIN
 from consolidator.text.tokens.scan import UNSPACED_SCRIPTS
 
 FILE = Path(__file__).with_name("glossary.weights")
@@ -21,14 +21,13 @@ _UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]+")
 _WORD = re.compile(
     rf"{_UNSPACED.pattern}|(?P<english>\b[A-Za-z]+n['’]t\b)|(?<![a-zA-Z\d_])[^\W\d_{UNSPACED_SCRIPTS}]++(?![\d_])"
 )
-_WIDE_MARKS = str.maketrans({wide: f"{mark} " for wide, mark in zip("。，：；！？（）、", ".,:;!?(),", strict=True)})
+_SPACED_MARKS = {wide: f"{chr(mark)} " for wide, mark in WIDE_MARKS.items()}
 _LONGEST_ENTRY = 20
 _SHORTEST_PART = 4  # of a word with spaces around it
 
 
 def in_english(statements: Sequence[Statement]) -> list[Statement]:
-    """Copies of the foreign ones. A statement that comes from no log has not been marked as one."""
-    return [_glossed(each) if each.is_foreign or not is_english(each.text) else each for each in statements]
+    return [_glossed(each) if each.is_foreign else each for each in statements]
 
 
 def is_unread(statement: Statement) -> bool:
@@ -42,12 +41,12 @@ def _glossed(statement: Statement) -> Statement:
         [replace(line, text=gloss(line.text)) for line in some] for some in (statement.lines, statement.above)
     )
     text, before = gloss(statement.text), gloss(statement.before)
-    return replace(statement, text=text, before=before, lines=lines, above=above, is_foreign=True)
+    return replace(statement, text=text, before=before, lines=lines, above=above)
 
 
 @lru_cache(maxsize=256)  # headings recur
 def gloss(text: str) -> str:
-    return " ".join(_WORD.sub(_english_for, text[:MOST_CHARACTERS].translate(_WIDE_MARKS)).split())
+    return " ".join(_WORD.sub(_english_for, text[:MOST_CHARACTERS].translate(_SPACED_MARKS)).split())
 
 
 def _english_for(word: re.Match[str]) -> str:

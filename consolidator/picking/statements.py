@@ -19,7 +19,7 @@ from consolidator.picking.blocks import (
     plain,
 )
 from consolidator.picking.exchanges import Stage, stages_of
-from consolidator.text.language import are_foreign
+from consolidator.text.language import are_foreign, is_english
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tasks import open_task_mark
 from consolidator.text.words import sentences_of
@@ -50,6 +50,11 @@ class Statement:
     is_routine: bool = False  # that day's notes open many statements with the same words
     is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
     is_foreign: bool = False  # written in another language than English
+
+    @classmethod
+    def alone(cls, line: Line) -> "Statement":
+        """For a sentence that stands in no log."""
+        return cls(line.text, [line], is_foreign=not is_english(line.text))
 
     @property
     def role(self) -> Role:

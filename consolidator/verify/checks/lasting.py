@@ -11,7 +11,7 @@ NAME = "lasting"
 
 
 def check(claim: LocatedClaim) -> Finding:
-    return finding(Picker().rate(Statement(claim.text, [replace(claim.evidence[0].line, text=claim.text)])))
+    return finding(Picker().rate(Statement.alone(replace(claim.evidence[0].line, text=claim.text))))
 
 
 def finding(rating: Rating) -> Finding:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from consolidator.picking import scorer
-from consolidator.picking.blocks import COLONS
 from consolidator.picking.lessons import Lesson, pull
 from consolidator.picking.statements import Statement, is_a_question
 from consolidator.picking.subjects import phrase_about
+from consolidator.picking.wrapping import COLONS
 
 PICKED_FROM = 0.15
 NEAR_MISS = 0.08  # from here, a statement can be picked for another reason. "All tests pass" scores less

@@ -50,7 +50,7 @@ def _setting(statement: Statement, last: Statement | None, numbers: Mapping[str,
     """Who speaks and under which headings, as far as that has changed since the last statement."""
     setting = [] if last and _speaker(last) == _speaker(statement) else _speaker(statement)
     for line in statement.above[-_MOST_HEADINGS:]:
-        if not last or line not in (*last.above, *last.lines):
+        if not last or not (line in last.above or last.lines[-1].text in line.text):
             setting += ["#", *_pieces(plain(line.text), _MOST_OF_A_HEADING, numbers), ":"]
     setting.append("?" if statement.question else "-" if statement.before else "*")
     marks = {"again": statement.is_routine, "foreign": statement.is_foreign}

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from consolidator.picking.blocks import COLONS, LONGEST_JOINED, breaks_off, is_heading, plain
+from consolidator.picking.blocks import LONGEST_JOINED, is_heading, plain
 from consolidator.picking.glossary import gloss
 from consolidator.picking.statements import Statement
+from consolidator.picking.wrapping import COLONS, breaks_off
 from consolidator.text.relative_dates import with_absolute_dates
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tokens.dates import WEEKDAYS

@@ -26,9 +26,9 @@ _OPENING_WORDS = 5
 class _Label(NamedTuple):
     part: str | None  # which part of a fault it tells of. A fix has none
     day: date
-    message: str  # empty in a note
-    above: tuple[Line, ...]
-    line: Line
+    message: int
+    above: tuple[int, ...]  # numbers of lines
+    line: int
     text: str
 
 
@@ -68,16 +68,17 @@ def _is_made(fix: Statement, label: _Label) -> bool:
 
 
 def _own_label(statement: Statement) -> _Label | None:
-    return _label(statement.text, statement.lines[0], statement.above)
+    return _label(statement.text, [*statement.above, statement.lines[0]], statement.message)
 
 
 def _label_above(statement: Statement) -> _Label | None:
     above = statement.above
-    return _label(plain(above[-1].text), above[-1], above[:-1]) if above else None
+    return _label(plain(above[-1].text), above, statement.message) if above else None
 
 
-def _label(text: str, line: Line, above: Sequence[Line]) -> _Label | None:
+def _label(text: str, path: Sequence[Line], message: int) -> _Label | None:
+    """`path` is the line that it is on, after those above it."""
     if not (found := _LABEL.match(text)):
         return None
-    message = "" if line.role == "note" else line.key_stem
-    return _Label(found.lastgroup, line.time.date(), message, tuple(above), line, found[0])
+    *above, line = path
+    return _Label(found.lastgroup, line.time.date(), message, tuple(each.n for each in above), line.n, found[0])

@@ -25,7 +25,7 @@ class Told:
     """A statement, with what is read off it once."""
 
     def __init__(self, statement: Statement) -> None:
-        self.statement, self.message = statement, statement.lines[0].key_stem
+        self.statement = statement
         self.stems = stems_of(statement.text[:_MOST_CHARACTERS])
 
     @cached_property
@@ -67,7 +67,8 @@ class Sequel:
         self._story, self._at, self._own = story, at, story.told[at]
         later = range(at + 1, min(at + 1 + REACH, len(story.told)))
         # One message tells of one moment: the rows of its table are alike, and none changes another.
-        self._likeness = {n: story.likeness(at, n) for n in later if story.told[n].message != self._own.message}
+        message = self._own.statement.message
+        self._likeness = {n: story.likeness(at, n) for n in later if story.told[n].statement.message != message}
         steps = list(pairwise(story.told[each].statement for each in (at, *later)))
         self._edits = [n for n, (a, b) in zip(later, steps, strict=True) if a.stage != b.stage == "after"]
         self._prompts = [n for n, (a, b) in zip(later, steps, strict=True) if a.role != b.role == "user"]

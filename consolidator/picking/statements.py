@@ -8,17 +8,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate, groupby
 
-from consolidator.picking.blocks import (
-    COLONS,
-    LONGEST_JOINED,
-    Block,
-    blocks_of,
-    breaks_off,
-    is_heading,
-    is_prose,
-    plain,
-)
+from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
 from consolidator.picking.exchanges import Stage, stages_of
+from consolidator.picking.wrapping import COLONS, breaks_off, is_left_open
 from consolidator.text.language import are_foreign, is_english
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tasks import open_task_mark
@@ -38,7 +30,8 @@ _QUESTION_MARKS = ("?", "？")
 class Statement:
     text: str
     lines: Sequence[Line]  # its own
-    above: Sequence[Line] = ()  # headings, a lead-in, a parent bullet or a table's header, outermost first
+    above: Sequence[Line] = ()  # headings, a lead-in, a parent bullet or a table's header, outermost first, unwrapped
+    lines_above: Sequence[Line] = ()  # those that `above` lies on
     question: Line | None = None  # the other speaker's, which it answers
     before: str = ""  # the sentence before it in its paragraph, or the one that it leans on
     is_narration: bool = False  # an assistant said it on the way to another tool call
@@ -50,6 +43,7 @@ class Statement:
     is_routine: bool = False  # that day's notes open many statements with the same words
     is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
     is_foreign: bool = False  # written in another language than English
+    message: int = 0  # the number of its message's first line. A note is one message
 
     @classmethod
     def alone(cls, line: Line) -> "Statement":
@@ -62,7 +56,7 @@ class Statement:
 
     @property
     def context(self) -> list[Line]:
-        return [*([self.question] if self.question else []), *self.above, *self.lines_before]
+        return [*([self.question] if self.question else []), *self.lines_above, *self.lines_before]
 
 
 def is_a_question(text: str) -> bool:
@@ -88,30 +82,36 @@ def _opening(statement: Statement) -> tuple[date, str] | None:
 
 
 def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
-    by_number = {line.n: line for line in reversed(lines)}
+    paragraphs: dict[int, Sequence[Line]] = {line.n: [line] for line in reversed(lines)}  # by each line's number
     turns = [list(turn) for _, turn in groupby(lines, lambda line: line.role)]
     question = None
     for turn, following, (stage, files) in zip(turns, [*turns[1:], []], stages_of(turns), strict=False):
         if turn[0].role == "tool":
             continue
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
-        for statement in _in_turn(turn, by_number):
+        for statement in _in_turn(turn, paragraphs):
             yield replace(statement, question=question, is_narration=is_narration, stage=stage, about_to_edit=files)
             question = None
         question = turn[-1] if turn[0].role != "note" and is_a_question(turn[-1].text) else None
 
 
-def _in_turn(turn: Sequence[Line], by_number: Mapping[int, Line]) -> Iterator[Statement]:
+def _in_turn(turn: Sequence[Line], paragraphs: dict[int, Sequence[Line]]) -> Iterator[Statement]:
     headers = {line.parents[-1] for line in turn if line.parents and line.text.startswith("|")}
-    for _, message in groupby(turn, lambda line: "" if line.role == "note" else line.key_stem):
+    for message in _messages(turn):
         last = None
         for block, opener in _with_openers(blocks_of(message)):
             if block.lines[0].n in headers and block.lines[0].text.startswith("|"):
                 continue
-            for statement in _in_block(block, opener, by_number):
+            paragraphs |= dict.fromkeys((line.n for line in block.paragraph), block.paragraph)
+            for statement in _in_block(block, _above(block.lines[0], opener, paragraphs)):
                 if last and _goes_on_from(last, statement):
                     statement = replace(statement, before=last.text, lines_before=last.lines)
-                yield (last := statement)
+                yield (last := replace(statement, message=message[0].n))
+
+
+def _messages(turn: Sequence[Line]) -> list[list[Line]]:
+    """A chat that is saved as a note marks none, so there a turn is one."""
+    return [list(each) for _, each in groupby(turn, lambda line: line.offset is not None and line.key_stem)]
 
 
 def _with_openers(blocks: Iterable[Block]) -> Iterator[tuple[Block, Line | None]]:
@@ -136,11 +136,22 @@ def _goes_on_from(last: Statement, statement: Statement) -> bool:
     return are_paragraphs and not statement.before and leans_on_context(statement.text)
 
 
-def _in_block(block: Block, opener: Line | None, by_number: Mapping[int, Line]) -> Iterator[Statement]:
-    first = block.lines[0]
+def _above(line: Line, opener: Line | None, paragraphs: Mapping[int, Sequence[Line]]) -> dict[Line, Sequence[Line]]:
+    """Each as one line, with the lines that it lies on."""
+    parents = {_as_one_line(paragraphs[n]): paragraphs[n] for n in line.parents if n in paragraphs}
     # A plain log's first entry is the parent of the next ones, and no heading for them.
-    above = [by_number[n] for n in first.parents if n in by_number and _governs(by_number[n], first)]
-    above = sorted([*above, opener], key=lambda line: line.n) if opener else above
+    above = {parent: lines for parent, lines in parents.items() if _governs(parent, line)}
+    if opener:
+        above[_as_one_line(paragraphs[opener.n])] = paragraphs[opener.n]
+    return dict(sorted(above.items(), key=lambda each: each[0].n))
+
+
+def _as_one_line(lines: Sequence[Line]) -> Line:
+    return replace(lines[0], text=" ".join(line.text for line in lines)) if len(lines) > 1 else lines[0]
+
+
+def _in_block(block: Block, parents: Mapping[Line, Sequence[Line]]) -> Iterator[Statement]:
+    first, above, lines_above = block.lines[0], list(parents), [line for each in parents.values() for line in each]
     is_open = any(open_task_mark(line.text) for line in (first, *above))
     sentences = _sentences(block.text)
     lines = list(_lines_of_each(sentences, block))
@@ -151,6 +162,7 @@ def _in_block(block: Block, opener: Line | None, by_number: Mapping[int, Line]) 
                 sentence,
                 lines[at],
                 above,
+                lines_above,
                 before=sentences[at - 1] if at else "",
                 lines_before=lines[at - 1] if at else (),
                 after=" ".join(sentences[at + 1 : at + 1 + _MOST_SENTENCES_AFTER]),
@@ -159,7 +171,8 @@ def _in_block(block: Block, opener: Line | None, by_number: Mapping[int, Line]) 
 
 
 def _governs(parent: Line, line: Line) -> bool:
-    is_marked = plain(parent.text) != parent.text or parent.text.endswith(COLONS)
+    words = plain(parent.text)
+    is_marked = words[:1] != parent.text[0] or words.endswith(COLONS)
     return is_marked or (parent.text[0].isupper() and line.text[0].islower())
 
 
@@ -182,15 +195,15 @@ def _is_a_scrap(sentence: str) -> bool:
 
 
 def _is_unfinished(sentence: str) -> bool:
-    return _is_a_scrap(sentence) or sentence.count("`") % 2 == 1 or sentence.count("(") > sentence.count(")")
+    return _is_a_scrap(sentence) or is_left_open(sentence)
 
 
 def _lines_of_each(sentences: Sequence[str], block: Block) -> Iterator[list[Line]]:
     """Those lines of a wrapped paragraph that each sentence lies on."""
     texts = [plain(line.text) for line in block.lines] if len(block.lines) > 1 else []
-    is_wrapped = block.text == " ".join(texts)
-    # Spaces are not counted, since joining sentences may add some.
+    # Spaces and bold marks are not counted, since joining lines and sentences changes them.
     ends = list(accumulate(map(_letters, texts)))
+    is_wrapped = ends[-1:] == [_letters(block.text)]
     start = 0
     for sentence in sentences:
         end = start + _letters(sentence)
@@ -199,4 +212,4 @@ def _lines_of_each(sentences: Sequence[str], block: Block) -> Iterator[list[Line
 
 
 def _letters(text: str) -> int:
-    return len(text) - text.count(" ")
+    return len(text) - text.count(" ") - text.count("*")

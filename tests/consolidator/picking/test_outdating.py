@@ -75,7 +75,7 @@ def test_any_statement_is_changed_only_by_a_later_message_within_reach(seed):
     speakers = "user: ", "assistant: "
     lines = (f"{rng.choice(speakers)}So {' '.join(rng.choices(words, k=rng.randint(1, 9)))}" for _ in range(2 * REACH))
     said = statements("\n".join(lines))
-    said = [replace(each, lines=[replace(each.lines[0], key_stem=str(n // 3))]) for n, each in enumerate(said)]
+    said = [replace(each, message=n // 3) for n, each in enumerate(said)]
     asked = set(rng.sample(range(len(said) - 3), 20))
     changes = dict(later_changes(said, asked))
     assert changes.keys() == asked

@@ -136,13 +136,16 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
             "- Label printer (rejected for the high price of its\n  paper)\n  - Takes rolls of 60 mm",
             [
                 "Label printer (rejected for the high price of its paper)",
-                "Label printer (rejected for the high price of its: Takes rolls of 60 mm",
+                "Label printer (rejected for the high price of its paper): Takes rolls of 60 mm",
             ],
         ),
         ("Kiln prices:\n| small | $4 |\n| large | $9 |", ["Kiln prices: small | $4, large | $9"]),
         (
-            "- **Label printer** (its drivers, its paper, its tray and\n  cutter)\n  - Takes rolls of 60 mm",
-            ["Label printer (its drivers, its paper, its tray and cutter)", "Label printer: Takes rolls of 60 mm"],
+            "- **Label printer** (its drivers, its paper, its tray and\n  the cutter for the rolls)\n  - Takes 60 mm",
+            [
+                "Label printer (its drivers, its paper, its tray and the cutter for the rolls)",
+                "Label printer: Takes 60 mm",
+            ],
         ),
         ("Kiln fires on:\n- Mondays,\n- Fridays.", ["Kiln fires on: Mondays, Fridays."]),
         (

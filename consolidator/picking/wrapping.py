@@ -1,0 +1,71 @@
+"""Tells a line that was broken at the margin from a new entry. Half a sentence may say the opposite of the whole."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from consolidator.text.tasks import open_task_mark
+from consolidator.text.words import STOP_WORDS
+from episodes.model import Line
+
+COLONS = (":", "：")
+_WIDTHS = range(50, 130)
+_MOST_LINES = 40
+_LEAST_BREAKS = 3  # that show a margin
+_SLACK = 8  # lines have lost their indent, and few writers fill each one
+_RULE = re.compile(r"[-*_= ]+")
+_ENTRY = re.compile(r"\**(?:[A-Z]\S*(?: \S+){0,2}?\**:\**(?: |$)|[\[~]?\d\d?:\d\d|\[?\d{4}-\d\d-)")
+
+
+def breaks_off(text: str) -> bool:
+    """In the middle of a phrase."""
+    return text.endswith(",") or text.rpartition(" ")[2] in STOP_WORDS
+
+
+def is_left_open(text: str) -> bool:
+    return text.count("`") % 2 == 1 or text.count("(") > text.count(")")
+
+
+def margin_of(prose: Sequence[Line]) -> float | None:
+    """About how long a full line is, if their writer breaks lines."""
+    widths = [
+        len(last.text)
+        for last, line in pairwise(prose)
+        if line.n == last.n + 1 and len(last.text) in _WIDTHS and line.text[0].islower() and _is_unended(last.text)
+    ]
+    return median(widths) if len(widths) >= _LEAST_BREAKS else None
+
+
+def wraps_onto(before: Sequence[Line], line: Line, margin: float | None, *, opens_a_block: bool) -> bool:
+    """`line` is prose right under the lines `before`. The outline takes a lead-in or a label to open a block."""
+    last, text = before[-1].text, line.text
+    is_marked = open_task_mark(text) or unicodedata.category(text[0]) == "So"  # a sign such as ✅ is a bullet
+    if is_marked or _RULE.fullmatch(text) or len(before) >= _MOST_LINES:
+        return False
+    reach = len(last) + 1 + len(text.partition(" ")[0])  # had the next word been put on that line
+    if reach >= _WIDTHS.start and _closes(" ".join(each.text for each in before), text):
+        return True
+    if len(last) < _WIDTHS.stop and not _ENTRY.match(text):
+        is_full = margin is not None and reach > margin - _SLACK and (_is_unended(last) or not opens_a_block)
+        if is_full or (reach >= _WIDTHS.start and breaks_off(last)):
+            return True
+    return not opens_a_block and _reads_on(before, line)
+
+
+def _closes(so_far: str, text: str) -> bool:
+    return is_left_open(so_far) and not is_left_open(f"{so_far} {text}")
+
+
+def _reads_on(before: Sequence[Line], line: Line) -> bool:
+    """Plain logs put one entry on each line, so a capital starts a new one unless their first line was cut short."""
+    last = before[-1].text
+    if len(last) < _WIDTHS.start or last.rstrip("*_ ").endswith(COLONS):
+        return False
+    is_cut_short = _is_unended(last) and len(last) in _WIDTHS and (breaks_off(last) or before[0].n in line.parents)
+    return not line.text[0].isupper() or is_cut_short
+
+
+def _is_unended(text: str) -> bool:
+    return not text.endswith((".", "!", "?"))

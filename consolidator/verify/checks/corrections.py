@@ -1,21 +1,25 @@
 """Does a later line overturn one of the fact's values?"""
 
 import re
+from itertools import filterfalse
 
 from consolidator.base.phrases import excerpt
 from consolidator.picking.blocks import plain
-from consolidator.text.language import is_english
+from consolidator.picking.glossary import gloss
+from consolidator.text.language import is_english, is_function_word
 from consolidator.text.tokens.scan import hard_tokens
 from consolidator.text.tokens.token import Token, same_measure
 from consolidator.text.words import sentences_of, stems_of
 from consolidator.verify.checks.finding import Finding
-from consolidator.verify.checks.wording import find
+from consolidator.verify.checks.wording import find, stems_in_list, terms_of
 from consolidator.verify.evidence import LocatedClaim
 from episodes.model import Line
 
 NAME = "qualifiers"
 _TERSE_REACH = 2  # lines after a statement in which a bare "sorry" may be about it
 _MOST_LINES = 2
+_ALIKE_FROM = 0.5
+_OF_CHANGE = stems_in_list("correction")
 _REACH = 40  # characters between a new value and the word that makes it a correction
 _BEFORE_AN_OLD_VALUE = re.compile(r"\b(?:from|not|instead of) $")
 _BEFORE_A_NEW_VALUE = re.compile(r"(?:\b(?:to|now|is|at|on)|→|->) ?$")
@@ -32,11 +36,23 @@ def words_of_change(text: str) -> set[str]:
 def lines_that_may_overturn(claim: LocatedClaim) -> list[Line]:
     """For a judge to read. Shown any later line on the subject, a small one takes it for a correction."""
     later, own = claim.passage.later, claim.stems & claim.evidence[0].stems  # without its headings' words
+    if not is_english(claim.evidence[0].line.text):
+        own = frozenset(filterfalse(is_function_word, own))
     enough = max(min(2, len(own)), len(own) * 0.3, 1)
     terse = [line for line, _ in later[:_TERSE_REACH] if find("{taking_back}", plain(line.text))]
     on_the_subject = [line for line, stems in later if len(stems & own) >= enough]
-    doubting = [line for line in on_the_subject if sounds_like_a_correction(line.text) or not is_english(line.text)]
+    terms = own | {min(token.means) for token in claim.tokens if claim.passage.holds(claim.evidence[0], token)}
+    doubting = [line for line in on_the_subject if _may_change(terms, line.text)]
     return list(dict.fromkeys([*terse, *doubting[-_MOST_LINES:]]))
+
+
+def _may_change(terms: frozenset[str], later: str) -> bool:
+    if is_english(later):
+        return sounds_like_a_correction(later)
+    # A gloss loses a verb's form and many a word, so much the same sentence with a difference counts too.
+    in_english, its_terms = gloss(later), terms_of(later)
+    is_a_variant = _ALIKE_FROM * max(len(terms), len(its_terms) / 2) <= len(terms & its_terms) < len(terms)
+    return is_a_variant or sounds_like_a_correction(in_english) or not _OF_CHANGE.isdisjoint(stems_of(in_english))
 
 
 def check(claim: LocatedClaim) -> Finding:

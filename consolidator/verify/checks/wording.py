@@ -36,6 +36,11 @@ def find(phrases: str, text: str) -> list[re.Match[str]]:
     return list(_pattern(phrases).finditer(lowered(text)))
 
 
+def stems_in_list(name: str) -> set[str]:
+    """Of its entries that are one word."""
+    return stems_of(" ".join(filter(str.isalpha, re.split(r"\s*[,\n]\s*", _DATA["words"][name]))))
+
+
 @cache
 def _pattern(phrases: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w./-])(?:{_choices(phrases)})(?![\w/]|\.\w|(?<=[a-z])-\w)")

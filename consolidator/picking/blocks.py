@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from consolidator.picking.wrapping import COLONS, margin_of, wraps_onto
 from consolidator.text.markup import without_bold, without_markup
@@ -15,13 +15,17 @@ _SHORT_ITEM_WORDS = 4
 _SENTENCE_WORDS = 7
 _MOST_ITEMS = 30
 _MOST_CODE_LINES = 4  # with its fences
-_MARK = re.compile(r"(?:(?:[-*+•]|>(?! +\d+[^\d.)])|#{1,6}|\d{1,3}[.)]) +)+")  # before a number, > means "more than"
+_MARK = re.compile(r"(?:(?:[-*+•]|>(?! +\d+[^\d.)])|#{1,6}|\d{1,3}[.)])\s+)+")  # before a number, > means "more than"
+_HEADING = re.compile(r"#+\s")
+_UNDERLINE = re.compile(r"={3,}|-{4,}")  # three dashes mostly divide sections
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
 _RULE_OF_A_TABLE = re.compile(r"\|[-|: ]+")
 
 
 def plain(text: str) -> str:
     """Without its bullet, its bold marks and its links' targets."""
+    if _HEADING.match(text) and (unclosed := text.rstrip("#")).endswith(" "):
+        text = unclosed
     text = text[mark.end() :] if (mark := _MARK.match(text)) else text
     if text.startswith("|"):
         text = " | ".join(filter(None, map(str.strip, text.split("|"))))
@@ -29,7 +33,7 @@ def plain(text: str) -> str:
 
 
 def is_heading(line: Line) -> bool:
-    return line.text.startswith("#") and line.text.lstrip("#").startswith(" ")
+    return bool(_HEADING.match(line.text))
 
 
 def is_prose(line: Line) -> bool:
@@ -41,6 +45,7 @@ class Block:
     lines: list[Line]
     text: str
     is_code: bool = False
+    underlined: int = 0  # its level, if that makes it a heading
     completion: Sequence[Line] = ()  # those of its lines that are the items or the command that it leads to
 
     @property
@@ -84,7 +89,17 @@ def _joined(message: Sequence[Line]) -> list[Block]:
     for block in blocks:
         code = (f"`{line.text}`" for line in block.lines[1:] if line.text.strip("`~"))
         block.text = " ".join(code) if block.is_code else _unwrapped(block.lines)
+    for block, below in pairwise(blocks):
+        block.underlined = _level_by_underline(block, below.lines[0])
     return blocks
+
+
+def _level_by_underline(block: Block, below: Line) -> int:
+    first = block.lines[0]
+    is_a_title = len(block.lines) == 1 and is_prose(first) and not first.text.endswith((".", *COLONS))
+    if not (is_a_title and below.n == first.n + 1 and _UNDERLINE.fullmatch(below.text)):
+        return 0
+    return 1 if below.text[0] == "=" else 2
 
 
 def _may_be_one_paragraph(last: Line, line: Line) -> bool:

@@ -1,4 +1,4 @@
-"""Keeps an assistant's explanation whole. "Root cause: git scans that folder" says little without what follows."""
+"""Keeps an explanation whole. "Root cause: git scans that folder" says little without what follows."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -22,9 +22,11 @@ def with_explanations_joined(ratings: Iterable[Rating]) -> list[Rating]:
 
 def _are_one_explanation(first: Rating, second: Rating) -> bool:
     earlier, later = first.statement, second.statement
-    are_neighbours = later.role == "assistant" and later.before and later.lines_before[-1] == earlier.lines[-1]
+    are_neighbours = later.before and later.lines_before[-1] == earlier.lines[-1]
     if not (are_neighbours and earlier.text.endswith(later.before)) or len(earlier.text + later.text) > _LONGEST:
         return False
+    if later.role != "assistant":  # the second's quote would hold the first anyway, and may take it back
+        return first.is_picked and second.is_picked and first.kind == second.kind and needs_the_sentence_before(later)
     if first.is_picked and second.is_picked:  # two facts stay two, so that one can change without the other
         return needs_the_sentence_before(later) or not stems_of(earlier.text).isdisjoint(stems_of(later.text))
     picked, other = (first, second) if first.is_picked else (second, first)

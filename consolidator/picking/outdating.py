@@ -13,7 +13,6 @@ from consolidator.picking.quoting import when_it_held
 from consolidator.picking.scorer import probability
 from consolidator.picking.sequels import Sequel, Story
 from consolidator.picking.statements import Statement
-from consolidator.text.language import is_english
 
 DOUBTED_FROM = 0.15  # about one in three of those is stale, and a person has to read them all
 
@@ -31,7 +30,7 @@ def can_be_doubted(rating: Rating) -> bool:
     """A quote that says when it held is true whatever follows. Of a person's words, most doubts would be needless."""
     statement = rating.statement
     is_a_fact = rating.is_picked and rating.kind == "fact" and not when_it_held(statement)
-    return is_a_fact and statement.role == "assistant" and is_english(statement.text)
+    return is_a_fact and statement.role == "assistant" and not statement.is_foreign
 
 
 def later_changes(statements: Sequence[Statement], asked: Collection[int]) -> Iterator[tuple[int, LaterChange]]:

@@ -43,9 +43,9 @@ _TURNS_THE_MEANING = re.compile(
     r"|rejected|abandoned|discarded|deprecated|obsolete|outdated|myths?|wrong)\b",
     re.IGNORECASE,
 )
-# A pronoun, a label such as "Fix:", or a verb with no subject before it.
+# A pronoun, a label such as "Fix:", or a verb with no subject before it. A gloss makes "the" of the pronoun "das".
 _REFERS_BACK = re.compile(
-    r"\b(?:it|its|this|these|they|them|both|same)\b|^(?:\w+:|(?:\w{3,}ed|has|is|was|needs?|now)\b)", re.I
+    r"\b(?:it|its|this|these|they|them|both|same)\b|^(?:\w+:|(?:\w{3,}ed|(?:the )?(?:has|is|was)|needs?|now)\b)", re.I
 )
 _PLEASANTRY = re.compile(r"^(?:good|great|ok|okay|thanks|perfect|done|nice|excellent)[.!] +", re.IGNORECASE)
 _TICK = re.compile(r"^(?:\[[xX✓✔]\]|DONE) +")
@@ -82,7 +82,7 @@ def under_its_subject(sentence: str, statement: Statement) -> str:
     opens_with_a_name = any(each.kind in {"path", "identifier"} for each in hard_tokens(" ".join(sentence.split()[:2])))
     named = stems_of(titles[-1]) - _SECTION_WORDS if titles else set()
     has_its_subject = not named or opens_with_a_name or len(named & stems_of(sentence)) * 2 > len(named)
-    is_framed = all(_turning_for(statement, title) <= _turning_for(statement, sentence) for title in titles)
+    is_framed = all(_turning_words(title, statement) <= _turning_words(sentence, statement) for title in titles)
     return sentence if has_its_subject and is_framed else f"{' – '.join(titles)}: {sentence}"
 
 
@@ -96,8 +96,10 @@ def own_words(statement: Statement) -> str:
 
 
 def needs_the_sentence_before(statement: Statement) -> bool:
-    refers_back = len(statement.text.split()) < _SHORT_WORDS and _REFERS_BACK.search(statement.text)
-    return bool(statement.before and (refers_back or leans_on_context(statement.text)))
+    return bool(statement.before) and any(
+        leans_on_context(text) or (len(text.split()) < _SHORT_WORDS and _REFERS_BACK.search(text))
+        for text in _readings(statement.text, statement)
+    )
 
 
 def question_in(line: Line) -> str:
@@ -108,13 +110,14 @@ def subjects(statement: Statement) -> list[str]:
     """The headings that a statement cannot do without, outermost first."""
     titles = list(_titles(statement))
     naming = _nearest_that_name_more(titles, statement)
-    needed = (title for title in reversed(titles) if title in naming or _turning_for(statement, title))
+    needed = (title for title in reversed(titles) if title in naming or _turning_words(title, statement))
     return list(dict.fromkeys(needed))
 
 
 def heading_of(statement: Statement) -> str | None:
     """The nearest one that names something."""
-    titles = (_title(plain(line.text), is_a_heading=True) for line in statement.above[::-1] if is_heading(line))
+    headings = filter(is_heading, reversed(statement.above))
+    titles = (_title(plain(line.text), statement, is_a_heading=True) for line in headings)
     return next((title for title in titles if names_something(title)), None)
 
 
@@ -122,13 +125,13 @@ def names_something(title: str) -> bool:
     return bool(stems_of(title) - _SECTION_WORDS)
 
 
-def _turning_words(text: str) -> set[str]:
-    return {word.lower() for word in _TURNS_THE_MEANING.findall(text)}
+def _readings(text: str, statement: Statement) -> list[str]:
+    """For patterns that know English. A heading above a foreign statement may be in either language."""
+    return [text, gloss(text)] if statement.is_foreign else [text]
 
 
-def _turning_for(statement: Statement, text: str) -> set[str]:
-    """A heading is too short to show its language. Above a foreign statement it may be in either."""
-    return _turning_words(f"{text} {gloss(text)}" if statement.is_foreign else text)
+def _turning_words(text: str, statement: Statement) -> set[str]:
+    return {word.lower() for reading in _readings(text, statement) for word in _TURNS_THE_MEANING.findall(reading)}
 
 
 def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list[str]:
@@ -149,24 +152,24 @@ def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list
 def _titles(statement: Statement) -> Iterator[str]:
     for line in reversed(statement.above):
         if not line.text.startswith("|"):
-            text, is_a_heading = _leading_part(plain(line.text)), line.text.startswith("#")
-            yield _title(text if is_a_heading else _dated(text, statement), is_a_heading=is_a_heading)
+            text, is_a_heading = _leading_part(plain(line.text), statement), line.text.startswith("#")
+            yield _title(text if is_a_heading else _dated(text, statement), statement, is_a_heading=is_a_heading)
 
 
 def _leads_on(text: str) -> bool:
     return text.endswith(COLONS) or breaks_off(text)
 
 
-def _leading_part(text: str) -> str:
+def _leading_part(text: str, statement: Statement) -> str:
     """Of "Build is clean. The parser now:" only the end leads to the list, unless the start turns its meaning."""
     sentences = sentences_of(text) if _leads_on(text) else []
     starts = [at for at, each in enumerate(sentences) if names_something(each) and not leans_on_context(each)]
-    if not starts or _turning_words(" ".join(sentences[: starts[-1]])):
+    if not starts or _turning_words(" ".join(sentences[: starts[-1]]), statement):
         return text
     return " ".join(sentences[starts[-1] :])
 
 
-def _title(text: str, *, is_a_heading: bool) -> str:
+def _title(text: str, statement: Statement, *, is_a_heading: bool) -> str:
     # A lead-in's end says what its items are: "It is safe only if:".
     end = _END_OF_A_LEAD_IN if _leads_on(text) and not is_a_heading else 0
     text = _without_stamps(text) if is_a_heading else _TICK.sub("", text)
@@ -174,7 +177,7 @@ def _title(text: str, *, is_a_heading: bool) -> str:
     text = _COUNTED_PART.sub("", text)
     before, _, aside = text.partition(" (")
     is_too_long = len(text) > _LONGEST_SUBJECT and not end
-    if (is_too_long or text.count("(") > text.count(")")) and not _turning_words(aside):
+    if (is_too_long or text.count("(") > text.count(")")) and not _turning_words(aside, statement):
         text = before
     cut = shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), _LONGEST_SUBJECT, end)
     return cut.replace(f"\n{ELLIPSIS}", "")

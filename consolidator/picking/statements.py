@@ -3,14 +3,15 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate, groupby
 
 from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
 from consolidator.picking.exchanges import Stage, stages_of
-from consolidator.picking.wrapping import COLONS, breaks_off, is_left_open
+from consolidator.picking.parents import Parent, Parents
+from consolidator.picking.wrapping import is_left_open
 from consolidator.text.language import are_foreign, is_english
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tasks import open_task_mark
@@ -82,28 +83,29 @@ def _opening(statement: Statement) -> tuple[date, str] | None:
 
 
 def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
-    paragraphs: dict[int, Sequence[Line]] = {line.n: [line] for line in reversed(lines)}  # by each line's number
+    parents = Parents(lines)
     turns = [list(turn) for _, turn in groupby(lines, lambda line: line.role)]
     question = None
     for turn, following, (stage, files) in zip(turns, [*turns[1:], []], stages_of(turns), strict=False):
         if turn[0].role == "tool":
             continue
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
-        for statement in _in_turn(turn, paragraphs):
+        for statement in _in_turn(turn, parents):
             yield replace(statement, question=question, is_narration=is_narration, stage=stage, about_to_edit=files)
             question = None
         question = turn[-1] if turn[0].role != "note" and is_a_question(turn[-1].text) else None
 
 
-def _in_turn(turn: Sequence[Line], paragraphs: dict[int, Sequence[Line]]) -> Iterator[Statement]:
+def _in_turn(turn: Sequence[Line], parents: Parents) -> Iterator[Statement]:
     headers = {line.parents[-1] for line in turn if line.parents and line.text.startswith("|")}
     for message in _messages(turn):
         last = None
-        for block, opener in _with_openers(blocks_of(message)):
+        parents.begin_a_message()
+        for block in blocks_of(message):
+            above = parents.of(block)
             if block.lines[0].n in headers and block.lines[0].text.startswith("|"):
                 continue
-            paragraphs |= dict.fromkeys((line.n for line in block.paragraph), block.paragraph)
-            for statement in _in_block(block, _above(block.lines[0], opener, paragraphs)):
+            for statement in _in_block(block, above):
                 if last and _goes_on_from(last, statement):
                     statement = replace(statement, before=last.text, lines_before=last.lines)
                 yield (last := replace(statement, message=message[0].n))
@@ -114,49 +116,20 @@ def _messages(turn: Sequence[Line]) -> list[list[Line]]:
     return [list(each) for _, each in groupby(turn, lambda line: line.offset is not None and line.key_stem)]
 
 
-def _with_openers(blocks: Iterable[Block]) -> Iterator[tuple[Block, Line | None]]:
-    """In "We do not want to", with no colon, the list right under it ends the sentence.
-
-    It is no parent of those lines, since their keys would change, and they would be read again.
-    """
-    opener, end = None, 0
-    for block in blocks:
-        first, last = block.lines[0], block.lines[-1]
-        if is_prose(first) or is_heading(first) or first.n > end + 1:
-            opener = None
-        yield block, opener
-        if is_prose(first) and breaks_off(last.text):
-            opener = last
-        end = last.n
-
-
 def _goes_on_from(last: Statement, statement: Statement) -> bool:
     """A paragraph that opens with "It" or "This means" is about the one before. A list's items stand side by side."""
     are_paragraphs = all(map(is_prose, (last.lines[0], statement.lines[0]))) and last.above == statement.above
     return are_paragraphs and not statement.before and leans_on_context(statement.text)
 
 
-def _above(line: Line, opener: Line | None, paragraphs: Mapping[int, Sequence[Line]]) -> dict[Line, Sequence[Line]]:
-    """Each as one line, with the lines that it lies on."""
-    parents = {_as_one_line(paragraphs[n]): paragraphs[n] for n in line.parents if n in paragraphs}
-    # A plain log's first entry is the parent of the next ones, and no heading for them.
-    above = {parent: lines for parent, lines in parents.items() if _governs(parent, line)}
-    if opener:
-        above[_as_one_line(paragraphs[opener.n])] = paragraphs[opener.n]
-    return dict(sorted(above.items(), key=lambda each: each[0].n))
-
-
-def _as_one_line(lines: Sequence[Line]) -> Line:
-    return replace(lines[0], text=" ".join(line.text for line in lines)) if len(lines) > 1 else lines[0]
-
-
-def _in_block(block: Block, parents: Mapping[Line, Sequence[Line]]) -> Iterator[Statement]:
-    first, above, lines_above = block.lines[0], list(parents), [line for each in parents.values() for line in each]
+def _in_block(block: Block, parents: Sequence[Parent]) -> Iterator[Statement]:
+    first, above = block.lines[0], [each.whole for each in parents]
+    lines_above = [line for each in parents for line in each.lines]
     is_open = any(open_task_mark(line.text) for line in (first, *above))
     sentences = _sentences(block.text)
     lines = list(_lines_of_each(sentences, block))
     for at, sentence in enumerate(sentences):
-        is_a_title = is_heading(first) and len(sentence.split()) < _HEADING_WORDS
+        is_a_title = (is_heading(first) or block.underlined) and len(sentence.split()) < _HEADING_WORDS
         if _LETTER.search(sentence) and not is_a_title:
             yield Statement(
                 sentence,
@@ -168,12 +141,6 @@ def _in_block(block: Block, parents: Mapping[Line, Sequence[Line]]) -> Iterator[
                 after=" ".join(sentences[at + 1 : at + 1 + _MOST_SENTENCES_AFTER]),
                 is_in_an_open_task=is_open,
             )
-
-
-def _governs(parent: Line, line: Line) -> bool:
-    words = plain(parent.text)
-    is_marked = words[:1] != parent.text[0] or words.endswith(COLONS)
-    return is_marked or (parent.text[0].isupper() and line.text[0].islower())
 
 
 def _sentences(text: str) -> list[str]:

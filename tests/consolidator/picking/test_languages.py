@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from consolidator.picking.glossary import gloss
 from consolidator.text.language import are_foreign
+from tests.scripted_ollama import claim_in
 
 LOGS = {
     "German": (
@@ -101,3 +102,60 @@ def test_a_terse_english_rule_is_not_taken_for_its_neighbours_language():
 @given(st.text(max_size=80), st.from_regex(r"[a-z]{2,8}(_[a-z]{2,8}|[A-Z][a-z]{2,8})", fullmatch=True))
 def test_a_gloss_leaves_a_name_in_code_as_it_is(text, name):
     assert gloss(f"{text} {name}").endswith(name)
+
+
+def shown_beside(cli, ollama, note, early, later):
+    note(early, later)
+    cli()
+    return any(later in prompt for prompt in ollama.prompts("judge") if claim_in(prompt) == early)
+
+
+@pytest.mark.parametrize(
+    ("early", "later"),
+    [
+        ("Die Sicherung liegt auf der externen Platte.", "Die Sicherung wurde von der Platte auf das NAS verschoben."),
+        ("Der Shop nutzt npm für die Pakete.", "Der Shop ist für die Pakete auf pnpm umgestiegen."),
+        ("La sauvegarde tourne à minuit.", "Finalement la sauvegarde tourne à 3 h."),
+        ("El panel usa el puerto 8080 en producción.", "Cambiamos el puerto del panel a 9090."),
+        ("Il backup dei dati è sul disco esterno.", "Abbiamo spostato il backup dei dati sul NAS."),
+        ("Панель слушает порт 8080.", "Поменяли, панель слушает порт 9090."),
+        ("订单服务使用 Redis 做缓存。", "订单服务的缓存已切换到 Valkey。"),
+        ("管理画面のポートは8080です。", "管理画面のポートを9090に変更した。"),
+        ("Το αντίγραφο τρέχει τη Δευτέρα.", "Τελικά το αντίγραφο τρέχει την Τρίτη."),
+    ],
+)
+def test_the_judge_is_shown_a_later_change_in_any_language(cli, ollama, note, picks_all, early, later):
+    assert shown_beside(cli, ollama, note, early, later)
+
+
+@pytest.mark.parametrize(
+    ("early", "later"),
+    [
+        ("Die Sicherung liegt auf der externen Platte.", "Der Drucker steht auf dem Tisch, und die Tinte ist leer."),
+        ("La sauvegarde tourne à minuit.", "Bilan de la semaine : la sauvegarde tourne à minuit sans erreur."),
+        ("订单服务使用 Redis 做缓存。", "总结：订单服务使用 Redis 做缓存。"),
+    ],
+)
+def test_a_repeat_or_another_subject_is_not_shown_as_a_change(cli, ollama, note, picks_all, early, later):
+    assert not shown_beside(cli, ollama, note, early, later)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Option 2: the shop keeps carts in Redis. Rejected because the host has too little memory.",
+        "Option 2 : la boutique garde les paniers dans Redis. Rejeté car le serveur a trop peu de mémoire.",
+        "Der Shop hält die Warenkörbe in Redis. Das wurde verworfen, weil der Server zu wenig Speicher hat.",
+    ],
+)
+def test_a_sentence_is_not_kept_apart_from_the_one_that_turns_it_down(cli, ollama, note, picks_all, entry):
+    note(entry)
+    cli()
+    assert cli.texts("facts") == [entry]
+
+
+def test_the_start_of_a_lead_in_that_turns_its_meaning_stays_with_the_quote(cli, ollama, note, picks_all):
+    lead_in = "Das machen wir nie. Der Import würde dann:"
+    note().write_text(f"{lead_in}\n- alle Zeilen ohne ein Datum und ohne einen Preis einfach still überspringen\n")
+    cli()
+    assert [each.startswith("Das machen wir nie") for each in cli.texts("facts") if "Zeilen" in each] == [True]

@@ -62,3 +62,38 @@ def test_a_lead_in_that_is_cut_keeps_its_end(kept):
     quote = kept(f"{rambling}\n- scrape the portal at night\n")[-1]
     assert quote.endswith("i dont want to: scrape the portal at night")
     assert (quote.count("[…]"), len(quote) < 200) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("title", "section", "bullet"),
+    [
+        ("# {}", "## {}", "- "),
+        ("{}\n=====", "{}\n--------", "- "),
+        ("# {} #", "## {} ##", "* "),
+        ("#\u00a0{}", "##\t{}", "-\t"),
+    ],
+)
+def test_a_heading_is_the_subject_however_it_is_written(cli, ollama, note, picks_all, title, section, bullet):
+    parts = [
+        title.format("Shop in C#"),
+        section.format("Rejected ideas"),
+        f"{bullet}Keep the carts in Redis",
+        section.format("Label printer"),
+        f"{bullet}Takes rolls of 60 mm",
+        title.format("Greenhouse"),
+        "Opens its vents at 28 degrees.",
+    ]
+    note().write_text("\n\n".join(parts))
+    cli()
+    assert sorted(cli.texts("facts")) == [
+        "Greenhouse: Opens its vents at 28 degrees.",
+        "Shop in C# – Label printer: Takes rolls of 60 mm",
+        "Shop in C# – Rejected ideas: Keep the carts in Redis",
+    ]
+    assert cli.json("recheck")["fallen"] == []
+
+
+def test_a_line_above_a_divider_is_no_heading(cli, ollama, note, picks_all):
+    note().write_text("The API listens on port 8410\n---\nThe cache listens on port 6000\n")
+    cli()
+    assert sorted(cli.texts("facts")) == ["The API listens on port 8410", "The cache listens on port 6000"]

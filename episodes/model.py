@@ -63,6 +63,7 @@ class Line:
     parents: tuple[int, ...] = ()
     offset: int | None = None  # in its message
     dated_by: DatedBy = "clock"
+    opens_a_message: bool = False  # for a chat that is saved as a note, whose lines have no `offset`
 
     @property
     def key(self) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from consolidator.picking.wrapping import COLONS, margin_of, wraps_onto
 from consolidator.text.markup import without_bold, without_markup
@@ -17,7 +17,7 @@ _MOST_ITEMS = 30
 _MOST_CODE_LINES = 4  # with its fences
 _MARK = re.compile(r"(?:(?:[-*+•]|>(?! +\d+[^\d.)])|#{1,6}|\d{1,3}[.)])\s+)+")  # before a number, > means "more than"
 _HEADING = re.compile(r"#+\s")
-_UNDERLINE = re.compile(r"={3,}|-{4,}")  # three dashes mostly divide sections
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
 _RULE_OF_A_TABLE = re.compile(r"\|[-|: ]+")
 
@@ -45,7 +45,8 @@ class Block:
     lines: list[Line]
     text: str
     is_code: bool = False
-    underlined: int = 0  # its level, if that makes it a heading
+    is_underlined: bool = False
+    level: int = 0  # of a heading that is one by its underline
     completion: Sequence[Line] = ()  # those of its lines that are the items or the command that it leads to
 
     @property
@@ -71,6 +72,7 @@ def _joined(message: Sequence[Line]) -> list[Block]:
     blocks: list[Block] = []
     fences = fence_starts([(line.n, line.text) for line in message])
     margin = margin_of([line for line, fence in zip(message, fences, strict=True) if fence is None])
+    underlined = {line.n - 1 for line in message if _UNDERLINE.fullmatch(line.text)}
     opening = 0  # the first line of the outline's block, of which the last of ours may be a later part
     for at, (line, fence) in enumerate(zip(message, fences, strict=True)):
         is_a_further_piece = at > 0 and message[at - 1].n == line.n
@@ -80,7 +82,7 @@ def _joined(message: Sequence[Line]) -> list[Block]:
         if fence is not None:
             goes_on = fence != at
         else:
-            goes_on = is_next and not blocks[-1].is_code
+            goes_on = is_next and not blocks[-1].is_code and not (line.n in underlined and line.text[0].isupper())
             goes_on = goes_on and wraps_onto(blocks[-1].lines, line, margin, opens_a_block=opens_a_block)
         if is_a_further_piece or goes_on:
             blocks[-1].lines.append(line)
@@ -89,17 +91,22 @@ def _joined(message: Sequence[Line]) -> list[Block]:
     for block in blocks:
         code = (f"`{line.text}`" for line in block.lines[1:] if line.text.strip("`~"))
         block.text = " ".join(code) if block.is_code else _unwrapped(block.lines)
-    for block, below in pairwise(blocks):
-        block.underlined = _level_by_underline(block, below.lines[0])
+    for at, block in enumerate(blocks[:-1]):
+        block.is_underlined = block.lines[-1].n in underlined
+        if block.is_underlined and len(block.lines) == 1:
+            block.level = _level(block.lines[0], blocks[at + 1].lines[0], blocks[max(at - 1, 0) : at + 3])
     return blocks
 
 
-def _level_by_underline(block: Block, below: Line) -> int:
-    first = block.lines[0]
-    is_a_title = len(block.lines) == 1 and is_prose(first) and not first.text.endswith((".", *COLONS))
-    if not (is_a_title and below.n == first.n + 1 and _UNDERLINE.fullmatch(below.text)):
+def _level(title: Line, underline: Line, around: Sequence[Block]) -> int:
+    """Dashes also divide entries. Under a heading they are as long as it is, or it stands apart from other prose."""
+    if not is_prose(title) or title.text.endswith("."):
         return 0
-    return 1 if below.text[0] == "=" else 2
+    if underline.text[0] == "=":
+        return 1
+    neighbours = (line for block in around for line in block.lines if line.n in (title.n - 1, underline.n + 1))
+    stands_apart = len(underline.text) > len("---") and not any(map(is_prose, neighbours))
+    return 2 if stands_apart or len(underline.text) == len(title.text) else 0
 
 
 def _may_be_one_paragraph(last: Line, line: Line) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from consolidator.picking.picker import NEAR_MISS, Rating
-from consolidator.picking.quoting import needs_the_sentence_before
+from consolidator.picking.quoting import lacks_its_subject, needs_the_sentence_before
 from consolidator.text.words import stems_of
 
 _LONGEST = 450  # characters
@@ -26,7 +26,7 @@ def _are_one_explanation(first: Rating, second: Rating) -> bool:
     if not (are_neighbours and earlier.text.endswith(later.before)) or len(earlier.text + later.text) > _LONGEST:
         return False
     if later.role != "assistant":  # the second's quote would hold the first anyway, and may take it back
-        return first.is_picked and second.is_picked and first.kind == second.kind and needs_the_sentence_before(later)
+        return first.is_picked and second.is_picked and first.kind == second.kind and lacks_its_subject(later)
     if first.is_picked and second.is_picked:  # two facts stay two, so that one can change without the other
         return needs_the_sentence_before(later) or not stems_of(earlier.text).isdisjoint(stems_of(later.text))
     picked, other = (first, second) if first.is_picked else (second, first)

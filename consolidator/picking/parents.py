@@ -36,7 +36,7 @@ class Parents:
         first = block.lines[0]
         if is_prose(first) or is_heading(first) or first.n > self._end + 1:
             self._opener = None
-        if block.underlined or first.text.startswith(("# ", "## ")):
+        if block.is_underlined or first.text.startswith(("# ", "## ")):
             self._section = None
         known = (self._by_number[n] for n in first.parents if n in self._by_number)
         found = [each for each in known if _governs(each.whole, first)]
@@ -46,10 +46,10 @@ class Parents:
 
     def _remember(self, block: Block) -> None:
         first, last, lines = block.lines[0], block.lines[-1], block.paragraph
-        text = f"{'#' * block.underlined} {' '.join(line.text for line in lines)}".lstrip()
+        text = f"{'#' * block.level} {' '.join(line.text for line in lines)}".lstrip()
         if first.text != text and len(text) <= _LONGEST:
             self._by_number |= dict.fromkeys((line.n for line in lines), Parent(replace(first, text=text), lines))
-        if block.underlined > 1:
+        if block.level > 1:
             self._section = first.n
         if is_prose(first) and breaks_off(last.text):
             self._opener = last.n

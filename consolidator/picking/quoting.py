@@ -43,10 +43,9 @@ _TURNS_THE_MEANING = re.compile(
     r"|rejected|abandoned|discarded|deprecated|obsolete|outdated|myths?|wrong)\b",
     re.IGNORECASE,
 )
-# A pronoun, a label such as "Fix:", or a verb with no subject before it. A gloss makes "the" of the pronoun "das".
-_REFERS_BACK = re.compile(
-    r"\b(?:it|its|this|these|they|them|both|same)\b|^(?:\w+:|(?:\w{3,}ed|(?:the )?(?:has|is|was)|needs?|now)\b)", re.I
-)
+_PRONOUN = re.compile(r"\b(?:it|its|this|these|they|them|both|same)\b", re.IGNORECASE)
+# A label such as "Fix:", or a verb. A gloss makes "the" of the pronoun "das".
+_NO_SUBJECT = re.compile(r"\w+:|(?:\w{3,}ed|(?:the )?(?:has|is|was)|needs?|now)\b", re.IGNORECASE)
 _PLEASANTRY = re.compile(r"^(?:good|great|ok|okay|thanks|perfect|done|nice|excellent)[.!] +", re.IGNORECASE)
 _TICK = re.compile(r"^(?:\[[xX✓✔]\]|DONE) +")
 
@@ -96,10 +95,18 @@ def own_words(statement: Statement) -> str:
 
 
 def needs_the_sentence_before(statement: Statement) -> bool:
-    return bool(statement.before) and any(
-        leans_on_context(text) or (len(text.split()) < _SHORT_WORDS and _REFERS_BACK.search(text))
-        for text in _readings(statement.text, statement)
-    )
+    readings = _readings(statement.text, statement) if statement.before else []
+    return lacks_its_subject(statement) or any(_is_short(text) and _PRONOUN.search(text) for text in readings)
+
+
+def lacks_its_subject(statement: Statement) -> bool:
+    """And the sentence before has it."""
+    readings = _readings(statement.text, statement) if statement.before else []
+    return any(leans_on_context(text) or (_is_short(text) and _NO_SUBJECT.match(text)) for text in readings)
+
+
+def _is_short(text: str) -> bool:
+    return len(text.split()) < _SHORT_WORDS
 
 
 def question_in(line: Line) -> str:

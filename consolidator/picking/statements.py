@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
 from consolidator.picking.exchanges import Stage, stages_of
@@ -112,8 +112,13 @@ def _in_turn(turn: Sequence[Line], parents: Parents) -> Iterator[Statement]:
 
 
 def _messages(turn: Sequence[Line]) -> list[list[Line]]:
-    """A chat that is saved as a note marks none, so there a turn is one."""
-    return [list(each) for _, each in groupby(turn, lambda line: line.offset is not None and line.key_stem)]
+    messages = [[turn[0]]]
+    for last, line in pairwise(turn):
+        is_new = line.key_stem != last.key_stem if line.offset is not None else line.opens_a_message and line.n > last.n
+        if is_new:
+            messages.append([])
+        messages[-1].append(line)
+    return messages
 
 
 def _goes_on_from(last: Statement, statement: Statement) -> bool:
@@ -129,7 +134,7 @@ def _in_block(block: Block, parents: Sequence[Parent]) -> Iterator[Statement]:
     sentences = _sentences(block.text)
     lines = list(_lines_of_each(sentences, block))
     for at, sentence in enumerate(sentences):
-        is_a_title = (is_heading(first) or block.underlined) and len(sentence.split()) < _HEADING_WORDS
+        is_a_title = is_heading(first) and len(sentence.split()) < _HEADING_WORDS
         if _LETTER.search(sentence) and not is_a_title:
             yield Statement(
                 sentence,

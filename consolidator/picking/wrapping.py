@@ -16,7 +16,9 @@ _MOST_LINES = 40
 _LEAST_BREAKS = 3  # that show a margin
 _SLACK = 8  # lines have lost their indent, and few writers fill each one
 _RULE = re.compile(r"[-*_= ]+")
-_ENTRY = re.compile(r"\**(?:[A-Z]\S*(?: \S+){0,2}?\**:\**(?: |$)|[\[~]?\d\d?:\d\d|\[?\d{4}-\d\d-)")
+_STAMP = re.compile(r"\**(?:[\[~]?\d\d?:\d\d|\[?\d{4}-\d\d-)")
+_LABEL = re.compile(r"\**[A-Z]\S{0,40}(?: \S{1,40}){0,2}?:\**(?: |$)|\*\*[A-Z][^*]*\*\*$")
+_KEY = re.compile(r"[\w.-]{1,40}: ")
 
 
 def breaks_off(text: str) -> bool:
@@ -30,11 +32,9 @@ def is_left_open(text: str) -> bool:
 
 def margin_of(prose: Sequence[Line]) -> float | None:
     """About how long a full line is, if their writer breaks lines."""
-    widths = [
-        len(last.text)
-        for last, line in pairwise(prose)
-        if line.n == last.n + 1 and len(last.text) in _WIDTHS and line.text[0].islower() and _is_unended(last.text)
-    ]
+    pairs = ((last.text, line.text) for last, line in pairwise(prose) if line.n == last.n + 1)
+    breaks = (last for last, text in pairs if text[0].islower() and not _KEY.match(text) and _is_unended(last))
+    widths = [len(last) for last in breaks if len(last) in _WIDTHS]
     return median(widths) if len(widths) >= _LEAST_BREAKS else None
 
 
@@ -44,13 +44,16 @@ def wraps_onto(before: Sequence[Line], line: Line, margin: float | None, *, open
     is_marked = open_task_mark(text) or unicodedata.category(text[0]) == "So"  # a sign such as ✅ is a bullet
     if is_marked or _RULE.fullmatch(text) or len(before) >= _MOST_LINES:
         return False
+    if _KEY.match(text) and _KEY.match(last) and opens_a_block:
+        return False
     reach = len(last) + 1 + len(text.partition(" ")[0])  # had the next word been put on that line
-    if reach >= _WIDTHS.start and _closes(" ".join(each.text for each in before), text):
-        return True
-    if len(last) < _WIDTHS.stop and not _ENTRY.match(text):
-        is_full = margin is not None and reach > margin - _SLACK and (_is_unended(last) or not opens_a_block)
-        if is_full or (reach >= _WIDTHS.start and breaks_off(last)):
+    if reach >= _WIDTHS.start and not _STAMP.match(text):
+        if _closes(" ".join(each.text for each in before), text):
             return True
+        if margin and len(last) < _WIDTHS.stop and not _LABEL.match(text):
+            is_full = reach > margin - _SLACK and (_is_unended(last) or not opens_a_block)
+            if is_full or breaks_off(last):
+                return True
     return not opens_a_block and _reads_on(before, line)
 
 

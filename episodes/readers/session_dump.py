@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -28,12 +29,15 @@ def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
     note = Note.load(path, options)
     nodes = []
     roles: dict[int, Role] = {}
+    openings: set[int] = set()
     for role, turn in _turns(note.numbered):
-        for node in outline(_spoken(role, turn)):
-            nodes.append(node)
-            roles[node.n] = role
+        spoken = list(outline(_spoken(role, turn)))
+        nodes += spoken
+        roles |= {node.n: role for node in spoken}
+        openings.update(node.n for node in spoken[:1])
     # Turns carry no time, and a time that a reply mentions is not when it was said. The title has the session's.
     lines = note.lines(nodes, roles, options, at_one_time=True)
+    lines = [replace(line, opens_a_message=True) if line.n in openings else line for line in lines]
     return (lines if len(lines) > 1 else []), list(note.warnings)
 
 

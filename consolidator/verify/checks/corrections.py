@@ -49,10 +49,10 @@ def lines_that_may_overturn(claim: LocatedClaim) -> list[Line]:
 def _may_change(terms: frozenset[str], later: str) -> bool:
     if is_english(later):
         return sounds_like_a_correction(later)
-    # A gloss loses a verb's form and many a word, so much the same sentence with a difference counts too.
+    # A gloss loses a verb's form and many a word of change, so a sentence that is much alike counts too.
     in_english, its_terms = gloss(later), terms_of(later)
-    is_a_variant = _ALIKE_FROM * max(len(terms), len(its_terms) / 2) <= len(terms & its_terms) < len(terms)
-    return is_a_variant or sounds_like_a_correction(in_english) or not _OF_CHANGE.isdisjoint(stems_of(in_english))
+    is_alike = len(terms & its_terms) >= _ALIKE_FROM * max(len(terms), len(its_terms) / 2)
+    return is_alike or sounds_like_a_correction(in_english) or not _OF_CHANGE.isdisjoint(stems_of(in_english))
 
 
 def check(claim: LocatedClaim) -> Finding:

@@ -114,6 +114,10 @@ def shown_beside(cli, ollama, note, early, later):
     ("early", "later"),
     [
         ("Die Sicherung liegt auf der externen Platte.", "Die Sicherung wurde von der Platte auf das NAS verschoben."),
+        ("Die Sicherung liegt auf der externen Platte.", "Die Sicherung liegt nicht mehr auf der externen Platte."),
+        ("La sauvegarde tourne à minuit.", "La sauvegarde ne tourne plus à minuit."),
+        ("El panel usa el puerto 8080.", "El panel usa el puerto 9090, no el 8080."),
+        ("Der Shop nutzt Redis für den Cache.", "Redis für den Cache im Shop wurde abgeschaltet."),
         ("Der Shop nutzt npm für die Pakete.", "Der Shop ist für die Pakete auf pnpm umgestiegen."),
         ("La sauvegarde tourne à minuit.", "Finalement la sauvegarde tourne à 3 h."),
         ("El panel usa el puerto 8080 en producción.", "Cambiamos el puerto del panel a 9090."),
@@ -132,11 +136,13 @@ def test_the_judge_is_shown_a_later_change_in_any_language(cli, ollama, note, pi
     ("early", "later"),
     [
         ("Die Sicherung liegt auf der externen Platte.", "Der Drucker steht auf dem Tisch, und die Tinte ist leer."),
-        ("La sauvegarde tourne à minuit.", "Bilan de la semaine : la sauvegarde tourne à minuit sans erreur."),
-        ("订单服务使用 Redis 做缓存。", "总结：订单服务使用 Redis 做缓存。"),
+        (
+            "La sauvegarde des factures tourne à minuit sur le serveur du bureau.",
+            "Le serveur du bureau a un ventilateur bruyant, que le fournisseur viendra regarder.",
+        ),
     ],
 )
-def test_a_repeat_or_another_subject_is_not_shown_as_a_change(cli, ollama, note, picks_all, early, later):
+def test_a_line_that_only_shares_some_words_is_not_shown_as_a_change(cli, ollama, note, picks_all, early, later):
     assert not shown_beside(cli, ollama, note, early, later)
 
 

@@ -71,9 +71,43 @@ def test_an_entry_under_a_full_line_stays_apart(tmp_path, entry):
     [
         ("Start it with:\n```\nmake up\n```", ["Start it with: `make up`"]),
         ("It takes these formats:\n- CSV\n- JSON", ["It takes these formats: CSV, JSON"]),
+        ("Here it is.\n```\nmake up\nassistant: The port is 8080 there.", ["Here it is.", "The port is 8080 there."]),
         ("Here is the script.\n```\nThe port is 80.\nThe host is alder.\n```", ["Here is the script."]),
     ],
 )
 def test_a_reply_in_a_saved_chat_is_read_as_one_message(tmp_path, reply, texts):
     found = statements(tmp_path, CHAT.format(reply))
     assert [each.text for each in found if each.role == "assistant"] == texts
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [
+            f"{host}: runs Postgres 15 with nightly backups and two replicas"
+            for host in ("alder", "birch", "fir", "oak")
+        ],
+        [
+            "Turned the nightly backup of the staging database back on",
+            "**Production** has no backup at all since March",
+        ],
+        ["Checked which feature flags the new checkout page depends on", "production: all flags are off since March"],
+        ["The nightly import failed again on the staging host alder :(", "14:05 Restarted the queue and it works :)"],
+    ],
+)
+def test_the_entries_of_a_plain_log_stay_apart(tmp_path, entries):
+    assert [each.text for each in statements(tmp_path, "\n".join(entries))] == [e.replace("**", "") for e in entries]
+
+
+@pytest.mark.parametrize("title", ["**Production**", "Production\n----------"])
+def test_a_title_under_a_full_line_stays_the_subject(tmp_path, title):
+    full = "Rejected the plan to move the importer to the new host in Frankfurt"
+    found = statements(tmp_path, f"{wrapped(NOTE, 72)}\n\n{full}\n{title}\n- The database listens on port 5432")
+    assert quote(found[-1]).endswith("Production: The database listens on port 5432")
+    assert "Frankfurt" not in quote(found[-1])
+
+
+def test_two_messages_of_a_saved_chat_stay_apart(tmp_path):
+    said = ["Turned the nightly backup of the staging database back on", "production has no backup at all"]
+    found = statements(tmp_path, CHAT.format("\nassistant: ".join(said)))
+    assert [each.text for each in found if each.role == "assistant"] == said

@@ -1,7 +1,7 @@
 """Joins a message's lines into paragraphs, bullets and rows, as plain text."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -62,7 +62,8 @@ def blocks_of(message: Iterable[Line]) -> Iterator[Block]:
         items = _completion(block, blocks[at + 1 : at + 1 + _MOST_ITEMS])
         at += 1 + len(items)
         if items:
-            lines, text = [line for each in items for line in each.lines], ", ".join(e.text.rstrip(",;") for e in items)
+            lines = [line for each in items for line in each.lines]
+            text = ", ".join(each.text.rstrip(",;") for each in items)
             yield Block([*block.lines, *lines], f"{block.text} {text}", completion=lines)
         elif not block.is_code:
             yield block
@@ -91,11 +92,15 @@ def _joined(message: Sequence[Line]) -> list[Block]:
     for block in blocks:
         code = (f"`{line.text}`" for line in block.lines[1:] if line.text.strip("`~"))
         block.text = " ".join(code) if block.is_code else _unwrapped(block.lines)
+    _mark_underlined(blocks, underlined)
+    return blocks
+
+
+def _mark_underlined(blocks: Sequence[Block], underlined: Container[int]) -> None:
     for at, block in enumerate(blocks[:-1]):
         block.is_underlined = block.lines[-1].n in underlined
         if block.is_underlined and len(block.lines) == 1:
             block.level = _level(block.lines[0], blocks[at + 1].lines[0], blocks[max(at - 1, 0) : at + 3])
-    return blocks
 
 
 def _level(title: Line, underline: Line, around: Sequence[Block]) -> int:

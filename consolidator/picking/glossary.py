@@ -1,4 +1,4 @@
-"""Puts other languages into English word for word, for scoring and for reading headings. Nobody is shown the result.
+"""Puts other languages into English word for word, for the scorer and for English patterns. Nobody is shown it.
 
 `training/train_glossary.py` makes the glossary.
 """

@@ -95,13 +95,14 @@ def own_words(statement: Statement) -> str:
 
 
 def needs_the_sentence_before(statement: Statement) -> bool:
-    readings = _readings(statement.text, statement) if statement.before else []
+    if not statement.before:
+        return False
+    readings = _readings(statement.text, statement)
     return lacks_its_subject(statement) or any(_is_short(text) and _PRONOUN.search(text) for text in readings)
 
 
 def lacks_its_subject(statement: Statement) -> bool:
-    """And the sentence before has it."""
-    readings = _readings(statement.text, statement) if statement.before else []
+    readings = _readings(statement.text, statement)
     return any(leans_on_context(text) or (_is_short(text) and _NO_SUBJECT.match(text)) for text in readings)
 
 

@@ -105,10 +105,10 @@ def _in_turn(turn: Sequence[Line], parents: Parents) -> Iterator[Statement]:
             above = parents.of(block)
             if block.lines[0].n in headers and block.lines[0].text.startswith("|"):
                 continue
-            for statement in _in_block(block, above):
+            for statement in _in_block(block, above, message[0].n):
                 if last and _goes_on_from(last, statement):
                     statement = replace(statement, before=last.text, lines_before=last.lines)
-                yield (last := replace(statement, message=message[0].n))
+                yield (last := statement)
 
 
 def _messages(turn: Sequence[Line]) -> list[list[Line]]:
@@ -127,7 +127,7 @@ def _goes_on_from(last: Statement, statement: Statement) -> bool:
     return are_paragraphs and not statement.before and leans_on_context(statement.text)
 
 
-def _in_block(block: Block, parents: Sequence[Parent]) -> Iterator[Statement]:
+def _in_block(block: Block, parents: Sequence[Parent], message: int) -> Iterator[Statement]:
     first, above = block.lines[0], [each.whole for each in parents]
     lines_above = [line for each in parents for line in each.lines]
     is_open = any(open_task_mark(line.text) for line in (first, *above))
@@ -145,6 +145,7 @@ def _in_block(block: Block, parents: Sequence[Parent]) -> Iterator[Statement]:
                 lines_before=lines[at - 1] if at else (),
                 after=" ".join(sentences[at + 1 : at + 1 + _MOST_SENTENCES_AFTER]),
                 is_in_an_open_task=is_open,
+                message=message,
             )
 
 

@@ -47,17 +47,18 @@ def wraps_onto(before: Sequence[Line], line: Line, margin: float | None, *, open
     if _KEY.match(text) and _KEY.match(last) and opens_a_block:
         return False
     reach = len(last) + 1 + len(text.partition(" ")[0])  # had the next word been put on that line
-    if reach >= _WIDTHS.start and not _STAMP.match(text):
-        if _closes(" ".join(each.text for each in before), text):
+    may_be_cut = reach >= _WIDTHS.start and not _STAMP.match(text)
+    if may_be_cut and _closes(before, text):
+        return True
+    if may_be_cut and margin and len(last) < _WIDTHS.stop and not _LABEL.match(text):
+        is_full = reach > margin - _SLACK and (_is_unended(last) or not opens_a_block)
+        if is_full or breaks_off(last):
             return True
-        if margin and len(last) < _WIDTHS.stop and not _LABEL.match(text):
-            is_full = reach > margin - _SLACK and (_is_unended(last) or not opens_a_block)
-            if is_full or breaks_off(last):
-                return True
     return not opens_a_block and _reads_on(before, line)
 
 
-def _closes(so_far: str, text: str) -> bool:
+def _closes(before: Sequence[Line], text: str) -> bool:
+    so_far = " ".join(each.text for each in before)
     return is_left_open(so_far) and not is_left_open(f"{so_far} {text}")
 
 

@@ -3,28 +3,37 @@
 A small model adds purposes, leaves out conditions, and makes a false sentence of true words, which a judge may pass.
 """
 
+import re
 from collections.abc import Sequence
 
 from rapidfuzz.distance import LCSseq
 
 from consolidator.text.tokens.scan import hard_tokens
-from consolidator.text.words import STOP_WORDS, WORD, fold, stems_of, word_set
+from consolidator.text.words import STOP_WORDS, WORD, fold, stems_of, word_set, words_of
 from consolidator.verify.checks.finding import Finding
 from consolidator.verify.evidence import LocatedClaim
 
 NAME = "fidelity"
 # What a terse note leaves out. Any other small word, such as "when", "so", "they" or "should", says something.
 _GRAMMAR = word_set("a an the is are was were be been has have had do does that which and of to in on at for as s")
+_ASIDE = re.compile(r"(?<!\S)\([^()]+\)")
 _KEPT = Finding(NAME, "keep", "it keeps to the statement's words")
 
 
 def check(claim: LocatedClaim) -> Finding:
     shown = claim.passage.window.shown
     source = " ".join(line.text for line in shown)
-    new = claim.stems - stems_of(source) - stems_of(" ".join(token.text for token in claim.tokens))
+    values = " ".join(token.text for token in claim.tokens)
+    new = claim.stems - stems_of(source) - stems_of(values)
     small = _small_words(claim.text) - _small_words(source) - _GRAMMAR
     if added := [*_spelled(new, claim.text), *sorted(small)]:
         return Finding(NAME, "review", f"the statement does not have: {', '.join(added)}", "added")
+    # An ending tells an order from a fact, and a fault from its history: "support", "supports", "supported".
+    respelled = words_of(claim.text) - words_of(source) - words_of(values)
+    if changed := sorted(word for word in respelled if stems_of(word) & stems_of(source)):
+        return Finding(NAME, "review", f"the statement has another form of: {', '.join(changed)}", "inflected")
+    if _ASIDE.search(shown[-1].text) and not _ASIDE.search(claim.text):
+        return Finding(NAME, "review", "it makes the statement's aside a part of the claim", "aside")
     said, written = _in_order(shown[-1].text, claim.text), _in_order(claim.text, shown[-1].text)
     # Only the first word may move, as when "Raised the limit" becomes "The limit was raised".
     if LCSseq.similarity(said[1:], written) < len(said[1:]):
@@ -33,12 +42,12 @@ def check(claim: LocatedClaim) -> Finding:
 
 
 def omission(statement: str, sentences: Sequence[str]) -> Finding | None:
-    """What the sentences, taken together, leave out of their statement. One word may go, such as a label."""
+    """What the sentences, taken together, leave out of their statement. One word can turn it: "tried to", "Goal:"."""
     tokens, written = hard_tokens(statement), " ".join(sentences)
     offered = {form for token in hard_tokens(written) for form in token.offers}
     lost = [token.text for token in tokens if offered.isdisjoint(token.offers) and token.text not in written]
     missing = stems_of(statement) - stems_of(written) - stems_of(" ".join(token.text for token in tokens))
-    if not lost and len(missing) <= 1:
+    if not lost and not missing:
         return None
     return Finding(NAME, "drop", f"it leaves out: {', '.join(lost or _spelled(missing, statement))}", "partial")
 

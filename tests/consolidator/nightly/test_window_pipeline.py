@@ -66,6 +66,26 @@ def test_a_refused_or_doubted_sentence_is_in_the_drop_log_and_the_source_is_quot
     assert "quoted" in cli("facts", "25MB").stdout
 
 
+@pytest.mark.parametrize(
+    ("statement", "sentence", "label"),
+    [
+        ("Exporter: Accept every glaze format", "The exporter accepts every glaze format.", "inflected"),
+        ("Kiln probe failed on cold starts", "The kiln probe fails on cold starts.", "inflected"),
+        ("Three small kilns (not a tunnel kiln)", "Three small kilns are not a tunnel kiln.", "aside"),
+        ("Noor wants to teach Ines to fire the kiln", "Noor wants Ines to fire the kiln.", "partial"),
+        ("Target: kiln logs kept for 30 days", "The kiln logs are kept for 30 days.", "partial"),
+    ],
+)
+def test_true_words_put_to_another_meaning_give_way_to_the_quote(
+    cli, ollama, note, picks_all, statement, sentence, label
+):
+    note(statement)
+    ollama.restates({statement: sentence})
+    cli()
+    assert [(each["text"], each["label"]) for each in cli.json("drops")] == [(sentence, label)]
+    assert cli.texts("facts") == [statement]
+
+
 def test_a_subject_from_another_bullet_is_refused(cli, ollama, note):
     note(LIMIT, SLOW)
     ollama.restates({LIMIT: LIMIT.replace("Upload", "Checkout")})

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from episodes.encodings import encoding_of
 from episodes.jsonl import mapping, string
 from episodes.markdown.candidates import page_of
-from episodes.markdown.home import home_of, mention_of
+from episodes.markdown.home import Home, home_of, mention_of
 from episodes.markdown.outline import outline
 from episodes.model import UNKNOWN, Line, Project, ReadOptions
 from episodes.projects import ProjectNames, project_of_folder
@@ -29,8 +29,8 @@ class Evidence:
     projects: list[Project] = field(default_factory=list)  # worked in, or stated outright
     pages: dict[str, str] = field(default_factory=dict)  # the possible names of each of its latest days
     days: list[str] = field(default_factory=list)  # of a note
-    home: Project | None = None  # the repository that a note lies in
-    home_named_on: list[str] = field(default_factory=list)  # one that holds code goes without saying, on every day
+    home: Home | None = None  # the repository that a note lies in
+    home_named_on: list[str] = field(default_factory=list)
 
 
 def evidence_in(path: Path, status: Status, options: ReadOptions, readable: Readable, after: str) -> Evidence:
@@ -49,8 +49,8 @@ def evidence_in(path: Path, status: Status, options: ReadOptions, readable: Read
     evidence = Evidence(_distinct(line.project for line in lines), _pages(path, lines, after), _days(lines))
     if home := home_of(path.absolute().parent):
         mention = mention_of(home.project.name)
-        evidence.home = home.project
-        evidence.home_named_on = _days(line for line in lines if home.holds_code or mention.search(line.text))
+        evidence.home = home
+        evidence.home_named_on = _days(line for line in lines if mention.search(line.text))
     return evidence
 
 

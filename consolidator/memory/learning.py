@@ -1,5 +1,6 @@
 """Weighs what all the logs show about the names of projects. The order of the files makes no difference."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ Files = Sequence[dict[str, Any]]  # what `NameSurvey` shows of each file or fold
 
 NAMED_FROM = 0.36  # the names below it misfile more statements than they file
 _SURE_FROM = 0.8
+_CERTAIN = math.inf
 _MAIN_SHARE = 1 / 3  # of the days of a repository's notes
 
 
@@ -21,18 +23,29 @@ _MAIN_SHARE = 1 / 3  # of the days of a repository's notes
 class Learned:
     spellings: list[str]  # the first is its name
     is_named: bool  # notes use it as a project's name, which says more than a folder's being called so
-    is_sure: bool
+    likelihood: float  # `_CERTAIN` if a transcript works in it, or a note states it
+
+    @property
+    def is_sure(self) -> bool:
+        return self.likelihood >= _SURE_FROM
 
 
 def learned_from(files: Files, model: NameModel) -> tuple[list[Learned], list[str]]:
     """The names, and the folders of repositories whose notes are mostly about them."""
     names = list(_names(files, model))
-    if not (homes := list(_main_homes(files, names, model))):
-        return names, []
-    # In the notes of one project, a doubtful name is more likely that of a part or a supplier.
-    elsewhere = pages_of([file for file in files if "home" not in file or file["home"][0] not in homes])
-    keys = {key for page in elsewhere for key, _, _ in rows_of(page)}
-    return [each for each in names if each.is_sure or key_of(each.spellings[0]) in keys], homes
+    of_code = {file["home"][0] for file in files if file.get("home_holds_code")}
+    homes = of_code.union(_main_homes(files, names, model))
+    # In the notes of one project, another name is mostly that of a part or a supplier: beside code, nearly always.
+    for folders, least in ((homes, _SURE_FROM), (of_code, _CERTAIN)):
+        if folders:
+            keys = _keys_outside(folders, files)
+            names = [each for each in names if each.likelihood >= least or key_of(each.spellings[0]) in keys]
+    return names, sorted(homes)
+
+
+def _keys_outside(folders: Container[str], files: Files) -> set[str]:
+    elsewhere = pages_of([file for file in files if "home" not in file or file["home"][0] not in folders])
+    return {key for page in elsewhere for key, _, _ in rows_of(page)}
 
 
 def pages_of(files: Files) -> list[str]:
@@ -84,7 +97,7 @@ def _names(files: Files, model: NameModel) -> Iterator[Learned]:
     for key, some in sorted(spellings.items()):
         if is_named := (key in heads or key in stated) and not is_generic(some[0]):
             some.extend([joint.join(words_of(each)) for each in some for joint in (" ", "-", "_", "")])
-        yield Learned(list(dict.fromkeys(some)), is_named, key in certain or likelihood[key] >= _SURE_FROM)
+        yield Learned(list(dict.fromkeys(some)), is_named, _CERTAIN if key in certain else likelihood[key])
 
 
 def _folded(likely: Sequence[str], candidates: Mapping[str, Candidate], certain: Container[str]) -> dict[str, str]:

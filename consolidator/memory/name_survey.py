@@ -14,7 +14,7 @@ from store import projects
 from store.claims import batches
 from store.database import Store
 
-_RULES = 4  # raise it when `evidence_in` finds other things than before
+_RULES = 5  # raise it when `evidence_in` finds other things than before
 _MOST_PAGES = 300  # a page is one day of one note; a project of earlier days is in the store by now
 
 
@@ -88,7 +88,8 @@ class NameSurvey:
             "folders": [project.name for project in wanted if project.folder],
             "pages": evidence.pages,
             "days": evidence.days,
-            "home": evidence.home and [evidence.home.folder, evidence.home.name],
+            "home": evidence.home and [evidence.home.project.folder, evidence.home.project.name],
+            "home_holds_code": evidence.home and evidence.home.holds_code,
             "home_named_on": evidence.home_named_on,
         }
         return {kind: names for kind, names in found.items() if names}

@@ -1,6 +1,5 @@
 """Weighs what all the logs show about the names of projects. The order of the files makes no difference."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,6 @@ Files = Sequence[dict[str, Any]]  # what `NameSurvey` shows of each file or fold
 
 NAMED_FROM = 0.36  # the names below it misfile more statements than they file
 _SURE_FROM = 0.8
-_CERTAIN = math.inf
 _MAIN_SHARE = 1 / 3  # of the days of a repository's notes
 
 
@@ -23,11 +21,8 @@ _MAIN_SHARE = 1 / 3  # of the days of a repository's notes
 class Learned:
     spellings: list[str]  # the first is its name
     is_named: bool  # notes use it as a project's name, which says more than a folder's being called so
-    likelihood: float  # `_CERTAIN` if a transcript works in it, or a note states it
-
-    @property
-    def is_sure(self) -> bool:
-        return self.likelihood >= _SURE_FROM
+    is_sure: bool
+    is_no_part: bool  # a transcript works in it, a note states it, or it is sure and has a checkout of its own
 
 
 def learned_from(files: Files, model: NameModel) -> tuple[list[Learned], list[str]]:
@@ -36,10 +31,12 @@ def learned_from(files: Files, model: NameModel) -> tuple[list[Learned], list[st
     of_code = {file["home"][0] for file in files if file.get("home_holds_code")}
     homes = of_code.union(_main_homes(files, names, model))
     # In the notes of one project, another name is mostly that of a part or a supplier: beside code, nearly always.
-    for folders, least in ((homes, _SURE_FROM), (of_code, _CERTAIN)):
-        if folders:
-            keys = _keys_outside(folders, files)
-            names = [each for each in names if each.likelihood >= least or key_of(each.spellings[0]) in keys]
+    if homes:
+        keys = _keys_outside(homes, files)
+        names = [each for each in names if each.is_sure or key_of(each.spellings[0]) in keys]
+    if of_code:
+        keys = _keys_outside(of_code, files)
+        names = [each for each in names if each.is_no_part or key_of(each.spellings[0]) in keys]
     return names, sorted(homes)
 
 
@@ -85,7 +82,9 @@ def _names(files: Files, model: NameModel) -> Iterator[Learned]:
     pages = pages_of(files)
     candidates = candidates_in(pages, files)
     likelihood = {key: model.likelihood(each, len(pages)) for key, each in candidates.items()}
-    likely = sorted((key for key in candidates if likelihood[key] >= NAMED_FROM), key=lambda key: -likelihood[key])
+    linked = {key for key, each in candidates.items() if each.is_a_linked_label and not model.is_common(each.name)}
+    ranked = sorted(candidates, key=lambda key: -likelihood[key])
+    likely = [key for key in ranked if likelihood[key] >= NAMED_FROM or key in linked]
     own = Counter(_entries(files, "stated", "folders"))
     spellings = defaultdict(list)
     for spelling in sorted(own, key=lambda each: (-own[each], each)):
@@ -97,7 +96,9 @@ def _names(files: Files, model: NameModel) -> Iterator[Learned]:
     for key, some in sorted(spellings.items()):
         if is_named := (key in heads or key in stated) and not is_generic(some[0]):
             some.extend([joint.join(words_of(each)) for each in some for joint in (" ", "-", "_", "")])
-        yield Learned(list(dict.fromkeys(some)), is_named, _CERTAIN if key in certain else likelihood[key])
+        is_sure = key in certain or likelihood[key] >= _SURE_FROM
+        is_no_part = key in certain or (is_sure and candidates[key].has_a_checkout)
+        yield Learned(list(dict.fromkeys(some)), is_named, is_sure, is_no_part)
 
 
 def _folded(likely: Sequence[str], candidates: Mapping[str, Candidate], certain: Container[str]) -> dict[str, str]:

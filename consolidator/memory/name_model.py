@@ -39,8 +39,18 @@ class Candidate:
         return bool(self.places) or any(self.signs[each] for each in PLACES)
 
     @property
+    def has_a_checkout(self) -> bool:
+        """A path ends in it, as `~/code/kiln` does, or it is a repository that the author writes to."""
+        return any(self.signs[each] for each in ("kept", "last", "own"))
+
+    @property
+    def is_a_linked_label(self) -> bool:
+        """Either alone says little: most labels are such as "Status", and most links are to other people's work."""
+        return min(self.signs["label"], self.signs["link"] + self.signs["own"]) >= _TELLING_PAGES
+
+    @property
     def is_worth_weighing(self) -> bool:
-        if not self.places.isdisjoint(["beside", "home", "stem of home"]):
+        if not self.places.isdisjoint(["beside", "home", "stem of home"]) or self.is_a_linked_label:
             return True
         is_borne_out = len(self.pages) > 1 or bool(self.signs["heading"] and (self.signs["said"] or self.places))
         return is_borne_out and any(self.signs[each] for each in ("heading", "kept", "own"))

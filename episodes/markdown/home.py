@@ -17,7 +17,6 @@ _SOURCE_FOLDERS = {"src", "app", "apps", "frontend", "backend", "packages", "cmd
 # People keep their notes about everything in a repository too, and so do agents.
 _NOTEBOOK_NAME = re.compile(r"notes|vault|brain|journal|diary|wiki|memor|workspace|backup|obsidian|claw|logs?\b", re.I)
 _OF_AN_AGENT = re.compile(r"my|personal|ai|agents?|assistant|bot|v\d*|\d+", re.IGNORECASE)
-_OF_A_COPY = re.compile(r"v?\d+|archive|old|public|private|site|web(?:site)?", re.IGNORECASE)
 # An agent's notes are also about keeping the agent running.
 _UPKEEP = re.compile(r"openclaw|clawdbot|heartbeat|\b(?:MEMORY|SOUL|AGENTS)\.md", re.IGNORECASE)
 _SHORT_WORD = 3  # letters: "my", "the"
@@ -36,23 +35,17 @@ def home_of(folder: Path) -> Home | None:
         return None
     project = project_of_folder(str(folder))
     words, root = words_of(project.name), Path(project.folder)
-    is_an_agents, has_source = is_a_workspace(root), has_manifest(root) and _has_any(root, _SOURCE_FOLDERS)
-    if not words or _is_named_as_no_project(project.name, is_a_program=has_source and not is_an_agents):
+    if not words or is_generic(project.name) or is_named_as_a_notebook(project.name):
         return None
+    is_an_agents = _has_any(root, ["SOUL.md"])
     if is_an_agents and len([*filterfalse(_OF_AN_AGENT.fullmatch, words)]) <= 1 and not has_manifest(root):
         return None  # named after the agent
     is_in_its_docs = any(each.name == "docs" and is_in_repository(each.parent) for each in (folder, *folder.parents))
-    # An agent leaves a manifest behind whenever it installs a package for a script.
-    holds_code = has_source if is_an_agents else has_manifest(root) or is_in_its_docs
+    if is_an_agents:  # it leaves a manifest behind whenever it installs a package for a script
+        holds_code = has_manifest(root) and _has_any(root, _SOURCE_FOLDERS)
+    else:
+        holds_code = has_manifest(root) or is_in_its_docs
     return Home(project, holds_code and not is_a_vault(root), is_an_agents)
-
-
-def _is_named_as_no_project(name: str, *, is_a_program: bool) -> bool:
-    """`backend` and `log-parser` are programs. `my-notes` is a notebook, even with a site built from it."""
-    if not is_a_program:
-        return is_generic(name) or is_named_as_a_notebook(name)
-    last_word = next(filterfalse(_OF_A_COPY.fullmatch, reversed(words_of(name))), name)
-    return is_named_as_a_notebook(last_word)
 
 
 def mention_of(repository: str) -> re.Pattern[str]:
@@ -89,10 +82,6 @@ def is_named_as_a_notebook(name: str) -> bool:
 
 def is_a_vault(folder: Path) -> bool:
     return _has_any(folder, [".obsidian", "logseq"])
-
-
-def is_a_workspace(folder: Path) -> bool:
-    return _has_any(folder, ["SOUL.md"])
 
 
 def has_manifest(folder: Path) -> bool:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from episodes.markdown.home import has_manifest, home_of, is_a_vault, is_named_as_a_notebook
-from episodes.markdown.project_folders import OF_PROJECTS
 from episodes.model import UNKNOWN
 from episodes.projects import project_of_folder
 
+_OF_PROJECTS = re.compile(r"[\d ._-]{0,6}projects", re.IGNORECASE)
 _DATED = re.compile(r"\d{4}(?:-\d\d)?|\d\d")
 _MOST_ENTRIES = 200
 
@@ -37,7 +37,7 @@ def neighbours_in(place: Path) -> Neighbours:
     """Raises `OSError`."""
     found, sorts_notes = Neighbours(), is_a_vault(place)
     for folder in _entries(place, Path.is_dir):
-        if OF_PROJECTS.fullmatch(folder.name):
+        if _OF_PROJECTS.fullmatch(folder.name):
             found.projects += _entries(folder, _is_a_folder_or_page)
         elif is_named_as_a_notebook(folder.name):
             continue

@@ -124,11 +124,6 @@ def test_a_recurring_label_is_a_project_unless_it_is_a_person_a_tool_or_an_activ
         ("zorbl-v2", ["SOUL.md"], f"Zorbl is up again.\n- {PORT}", "unknown"),
         ("seed-bank", ["SOUL.md"], f"Seed Bank is up again.\n- {PORT}", "seed-bank"),
         ("my-notes", ["package.json"], PORT, "unknown"),
-        ("my-notes-2026", ["package.json", "src"], PORT, "unknown"),
-        ("log-parser", ["go.mod", "cmd"], PORT, "log-parser"),
-        ("log-parser", ["go.mod"], f"log-parser is up again.\n- {PORT}", "unknown"),
-        ("backend", ["go.mod", "cmd"], PORT, "backend"),
-        ("backend", [], f"The backend is up again.\n- {PORT}", "unknown"),
     ],
 )
 def test_a_note_in_a_projects_repository_is_about_it(cli, tmp_path, name, files, text, project):
@@ -169,42 +164,20 @@ def test_a_doubtful_name_in_a_repository_of_code_is_one_of_its_parts(cli, write,
     assert {each["name"] for each in cli.json("projects")} == projects
 
 
-@pytest.mark.parametrize(("worked_in", "project"), [("loom", "kiln"), ("Zorbl", "Zorbl")])
-def test_in_a_repository_of_code_another_project_must_be_known_from_elsewhere(
-    cli, write, session, tmp_path, worked_in, project
+@pytest.mark.parametrize(
+    ("checkout", "worked_in", "project"),
+    [("", "loom", "kiln"), ("", "Zorbl", "Zorbl"), (" from ~/code/zorbl", "loom", "Zorbl")],
+)
+def test_in_a_repository_of_code_another_project_needs_a_checkout(
+    cli, write, session, tmp_path, checkout, worked_in, project
 ):
-    for day in range(4):
-        text = f"## Zorbl\n- We deployed the Zorbl backend from ~/code/zorbl to box {day}03."
+    for day in range(5):
+        text = f"## Zorbl\n- We deployed the Zorbl backend{checkout} to box {day}03.\n- Shipped Zorbl at noon."
         workspace = write(text, day).parent.parent
     (repository(workspace, REMOTE) / "go.mod").touch()
     session("a", repository(tmp_path / worked_in), BACKUPS)
     cli()
     assert set(projects_of(cli, "to box")) == {project}
-
-
-@pytest.mark.parametrize(
-    ("note_at", "others", "project"),
-    [
-        ("vault/Projects/Seed Bank/meetings/2026-03-02.md", ["vault/.obsidian"], "Seed Bank"),
-        ("vault/10 Projects/Seed Bank.md", [], "Seed Bank"),
-        ("notes/projects/archive/2025/kiln/log.md", ["notes/.git"], "kiln"),
-        ("vault/Projects/2026-03-02 review.md", [], "unknown"),
-        ("vault/Projects/README.md", [], "unknown"),
-        ("vault/Projects/_drafts/log.md", [], "unknown"),
-        ("projects/journal/log.md", [], "unknown"),
-        ("projects/garden/log.md", ["projects/garden/.obsidian"], "unknown"),
-        ("projects/garden/log.md", ["projects/garden/.git"], "unknown"),
-        ("projects/garden/memory/log.md", ["projects/garden/SOUL.md"], "unknown"),
-        (".cursor/projects/home-dana-kiln/log.md", [], "unknown"),
-        ("kiln/projects/widgets/log.md", ["kiln/.git", "kiln/package.json"], "kiln"),
-    ],
-)
-def test_a_note_in_a_projects_folder_is_about_it(cli, tmp_path, note_at, others, project):
-    for folder in [(tmp_path / note_at).parent, *(tmp_path / each for each in others)]:
-        folder.mkdir(parents=True, exist_ok=True)
-    (tmp_path / note_at).write_text(f"- {PORT}\n## Project: Loom\n- {BACKUPS}\n")
-    cli("--episodes", tmp_path / note_at)
-    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [[project], ["Loom"]]
 
 
 @pytest.mark.parametrize(
@@ -279,6 +252,14 @@ def test_a_name_is_learned_in_a_script_with_no_spaces(cli, write):
         )
     cli()
     assert [each["name"] for each in cli.json("projects")] == ["unknown", "青禾商城"]
+
+
+@pytest.mark.parametrize(("linked", "project"), [("tugboat", "Tugboat"), ("dredger", "unknown")])
+def test_a_label_that_keeps_standing_beside_a_link_to_its_repository_is_a_project(cli, write, linked, project):
+    for day in range(3):
+        write(f"- Tugboat: box {day}07 is up, see https://github.com/harbor/{linked}/pull/{day + 1}", day)
+    cli()
+    assert set(projects_of(cli, "is up")) == {project}
 
 
 def test_a_word_before_a_hyphen_and_a_number_is_no_ticket(cli, write):

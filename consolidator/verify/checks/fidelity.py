@@ -15,8 +15,9 @@ from consolidator.verify.evidence import LocatedClaim
 
 NAME = "fidelity"
 # What a terse note leaves out. Any other small word, such as "when", "so", "they" or "should", says something.
-_GRAMMAR = word_set("a an the is are was were be been has have had do does that which and of to in on at for as s")
-_ASIDE = re.compile(r"(?<!\S)\([^()]+\)")
+_GRAMMAR = word_set("a an the is are was were be been has have had that which and of to in on at for as s")
+_TENSES = word_set("is are was were has have had do does did will")
+_ASIDE = re.compile(r"(?<!\S)[(\[]")
 _KEPT = Finding(NAME, "keep", "it keeps to the statement's words")
 
 
@@ -32,7 +33,9 @@ def check(claim: LocatedClaim) -> Finding:
     respelled = words_of(claim.text) - words_of(source) - words_of(values)
     if changed := sorted(word for word in respelled if stems_of(word) & stems_of(source)):
         return Finding(NAME, "review", f"the statement has another form of: {', '.join(changed)}", "inflected")
-    if _ASIDE.search(shown[-1].text) and not _ASIDE.search(claim.text):
+    if lost := sorted(_TENSES & _small_words(shown[-1].text) - _small_words(claim.text)):
+        return Finding(NAME, "review", f"it changes the statement's tense: {', '.join(lost)}", "inflected")
+    if len(_ASIDE.findall(claim.text)) < len(_ASIDE.findall(shown[-1].text)):
         return Finding(NAME, "review", "it makes the statement's aside a part of the claim", "aside")
     said, written = _in_order(shown[-1].text, claim.text), _in_order(claim.text, shown[-1].text)
     # Only the first word may move, as when "Raised the limit" becomes "The limit was raised".

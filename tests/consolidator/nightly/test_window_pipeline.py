@@ -71,6 +71,9 @@ def test_a_refused_or_doubted_sentence_is_in_the_drop_log_and_the_source_is_quot
     [
         ("Exporter: Accept every glaze format", "The exporter accepts every glaze format.", "inflected"),
         ("Kiln probe failed on cold starts", "The kiln probe fails on cold starts.", "inflected"),
+        ("Kiln probe was slow on cold starts", "The kiln probe is slow on cold starts.", "inflected"),
+        ("Exporter: Accept every glaze format", "The exporter does accept every glaze format.", "added"),
+        ("Small kilns [not a tunnel] on site (north)", "Small kilns are not a tunnel on site (north).", "aside"),
         ("Three small kilns (not a tunnel kiln)", "Three small kilns are not a tunnel kiln.", "aside"),
         ("Noor wants to teach Ines to fire the kiln", "Noor wants Ines to fire the kiln.", "partial"),
         ("Target: kiln logs kept for 30 days", "The kiln logs are kept for 30 days.", "partial"),

@@ -13,6 +13,18 @@ from consolidator.text.words import stems_of
 Degree = Literal["surely", "much", "somewhat", "hardly"]
 _COUNTED = re.compile(r" [a-z]{2,}s\b")
 
+# One thing needs many files, and is true of many: "needs X", "is disabled in X". But it is kept in one place.
+_ONE_OF_MANY = re.compile(
+    r"\b(?:(?:needs?|requires?)|(?:is|are|was|were) (?!(?:now|still|stored|kept|saved|written|located|hosted|served"
+    r"|mounted|installed|deployed|defined|sent|set|moved|scheduled|planned|due)\b)[a-z]+ (?:for|in|on|by|with))"
+    r" (?:the )?`?\Z"
+)
+
+
+def _may_be_one_of_many(value: Token, fact: Statement) -> bool:
+    is_a_name = value.kind in ("identifier", "path", "flag", "address", "date")
+    return is_a_name and bool(_ONE_OF_MANY.search(fact.text, 0, value.start))
+
 
 def _is_amount(value: Token, fact: Statement) -> bool:
     """A whole number that counts nothing, such as a port, names a thing instead."""
@@ -42,6 +54,8 @@ class Comparison:
         if any(each.is_one_of_several or each.is_anecdote for each in (old, new)):
             return False
         if any(value.start < len(split_heading(old.text)[0]) for value in self.gone):
+            return False
+        if not new.tells_of_change and any(_may_be_one_of_many(each, old) for each in self.gone):
             return False
         return old.takes_one_value or new.takes_one_value or any(_is_amount(each, old) for each in self.gone)
 

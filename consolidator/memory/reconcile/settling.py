@@ -23,7 +23,7 @@ from store.tables import ClaimRow, ClaimVerdict, FactStatus, Rejection
 
 NAME = "reconcile"
 NEIGHBOURS = 12
-MOST_ASKED = 3  # of the neighbours, current and closest first; code alone looks at the rest
+MOST_ASKED = 3  # of the neighbours, current and closest first; of the rest, only those that code doubts
 _WEAKLY_DATED = "it may replace {}, but only its file's time says that it is later"
 Relations = dict[int, Relation | Literal["resembles"]]
 
@@ -66,7 +66,7 @@ def relations(row: ClaimRow, others: Sequence[ClaimRow], ask: Ask) -> Relations:
 
     def ask_about(other: ClaimRow, pair: Pair) -> Opinion | None:
         matters = _is_rejected(other) or (other.status and row.verdict == ClaimVerdict.KEEP)
-        if matters and len(asked) < MOST_ASKED:
+        if matters and (len(asked) < MOST_ASKED or _would_hold_back(other, pair, project)):
             asked.add(other)
         return ask(pair) if other in asked else None
 
@@ -84,6 +84,10 @@ def relations(row: ClaimRow, others: Sequence[ClaimRow], ask: Ask) -> Relations:
         is_alike = _is_rejected(other) and relation != "same" and resembles(other.text, row.text)
         found[other.id] = "resembles" if is_alike else relation
     return found
+
+
+def _would_hold_back(fact: ClaimRow, pair: Pair, project: Sequence[str]) -> bool:
+    return fact.status == FactStatus.ACTIVE and relate(*pair, lambda _: None, project) == "unclear"
 
 
 def settle(session: Session, row: ClaimRow, found: Relations) -> None:

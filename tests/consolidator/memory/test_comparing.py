@@ -14,6 +14,10 @@ BOTH_TRUE = [
     ("Backups must be encrypted.", "Backups may be encrypted."),
     ("Data is copied from the primary to the replica.", "Data is copied to the primary from the replica."),
     ("Redis 用于保存登录会话。", "Redis 的内存告警发到运维群。"),
+    ("The app needs DATABASE_URL.", "The app needs REDIS_URL."),
+    ("The build requires `cmake`.", "The build requires `ninja`."),
+    ("Logging is disabled in worker.py.", "Logging is disabled in cron.py."),
+    ("The office is closed on 2027-02-01.", "The office is closed on 2027-03-08."),
     ("Kiln: the API listens on port 8080", "Loom: the API listens on port 9090"),
 ]
 CHANGES = [
@@ -38,6 +42,18 @@ def test_no_judge_can_retire_or_merge_what_reads_as_two_facts(pair):
     assert relate(*pair, lambda _: DIFFERENT) == "unrelated"
     for opinion in (SAME, CHANGED, None):
         assert relate(*pair, lambda _, opinion=opinion: opinion) in {"unrelated", "unclear"}
+
+
+@pytest.mark.parametrize(
+    ("frame", "values"),
+    [
+        ("The build requires Python {}.", ["3.11", "3.12"]),
+        ("Backups are stored in {}.", ["/srv/a", "/srv/b"]),
+        ("The launch is on {}.", ["2027-02-01", "2027-03-08"]),
+    ],
+)
+def test_code_alone_supersedes_where_there_is_room_for_one_value(frame, values):
+    assert relate(*map(frame.format, values), lambda _: DIFFERENT) == "changed"
 
 
 @pytest.mark.parametrize("pair", CHANGES)
@@ -94,6 +110,15 @@ def test_a_value_is_found_behind_many_facts_that_share_its_words(cli, night):
     night(2, "The API listens on port 9090.")
     facts = cli.texts("facts")
     assert (len(facts), [text for text in facts if text.startswith("The")]) == (131, ["The API listens on port 9090."])
+
+
+def test_like_facts_that_the_judge_has_no_turn_for_hold_no_change_back(cli, ollama, night):
+    others = [f"The {kind} gateway listens on port {5000 + n}." for n, kind in enumerate(["chat", "mail", "photo"])]
+    ollama.compare = lambda older, newer: 0.99 if "7001" in older and "7002" in newer else 0.001
+    ollama.related_as = lambda *_: "Changed"
+    night(0, *others, "The gateway listens on port 7001.")
+    night(1, changed := "The gateway now listens on port 7002.")
+    assert (cli.texts("facts"), cli.texts("review")) == (sorted([*others, changed]), [])
 
 
 def test_a_judge_is_calibrated_once_and_only_when_there_is_something_to_ask(ollama, night):

@@ -1,7 +1,7 @@
 """Keeps the job from learning from itself: finds its own output where it was pasted or injected into a log."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from sqlalchemy.orm import Session
 
@@ -30,6 +30,8 @@ _NARRATED_REASON = re.compile(rf"(?:{_CHECK}): |(?:{_LABEL})(?:, rule)?(?:, quot
 _MARKED = re.compile(r"(?:new      |known    |replaces |outdated )\S")
 _MARKED_END = re.compile(r"reconcile: it would (?:be added|repeat that|replace that|be history)")
 _TWO_WRITERS = re.compile(r"┃ Line +┃ Only ")
+_REPORT_START = re.compile(r"(?:Night of|Run \d+,) \w+ \d{4}-\d\d-\d\d[ \d:]*: ")
+_REPORT_END = re.compile(r"Next +to decide: consolidate ")
 _OWN_CALL = re.compile(
     # Each agent has its own way to put a server's name before a tool's.
     r"\$ (?:mcp__consolidate|\S*(?<![a-z])(?:search_facts|project_facts|fact_evidence)\b"
@@ -47,18 +49,27 @@ def without_echoes(lines: Sequence[Line], session: Session | None, last_id: int)
     texts = [line.text.lstrip("> ") for line in lines]
     calls = {line.n for line in lines if line.role == "tool" and _OWN_CALL.match(line.text)}
     echoes = {at for at, text in enumerate(texts) if _OWN_LINE.search(text) or calls.intersection(lines[at].parents)}
-    echoes.update(_in_blocks(texts), _narrated(texts), _marked(texts), _side_by_side(texts), _cited(texts))
+    for find in (_in_blocks, _in_reports, _narrated, _marked, _side_by_side, _cited):
+        echoes.update(find(texts))
     if session:
         echoes.update(_listed(texts, session), _parroted(lines, session, last_id))
     return [line for at, line in enumerate(lines) if at not in echoes]
 
 
 def _in_blocks(texts: Sequence[str]) -> Iterator[int]:
+    return _between(texts, lambda text: BLOCK_START in text, lambda text: BLOCK_END in text)
+
+
+def _in_reports(texts: Sequence[str]) -> Iterator[int]:
+    return _between(texts, _REPORT_START.match, _REPORT_END.match)
+
+
+def _between(texts: Sequence[str], opens: Callable[[str], object], closes: Callable[[str], object]) -> Iterator[int]:
     start = None
     for at, text in enumerate(texts):
-        if BLOCK_START in text:
+        if opens(text):
             start = at
-        if BLOCK_END in text and start is not None:
+        if start is not None and closes(text):
             yield from range(start, at + 1)
             start = None
 

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from consolidator.base import when
 from consolidator.base.config import Settings
+from consolidator.intake.additions import redated
 from consolidator.intake.echoes import without_echoes
 from consolidator.intake.first_look import FirstLook
 from consolidator.intake.moves import Moves
@@ -94,7 +95,18 @@ class Looker:
         echoes = {line.n for line in recent} - {line.n for line in due}
         reasons = barred | dict.fromkeys(echoes, ECHO) | {line.n: TOO_OLD for line in unread if line.n in old}
         skipped = {why: [line for line in episode.lines if reasons.get(line.n) == why] for why in set(reasons.values())}
-        return Look(replace(episode, lines=[line for line in readable if line.n not in echoes]), due, skipped, changes)
+        lines = [line for line in self._dated(episode, due, changes, first_look) if line.n not in barred]
+        numbers = {line.n for line in due}
+        due = [line for line in lines if line.n in numbers]
+        return Look(replace(episode, lines=[line for line in lines if line.n not in echoes]), due, skipped, changes)
+
+    def _dated(self, episode: Episode, due: Sequence[Line], changes: Changes, first_look: FirstLook) -> Sequence[Line]:
+        if changes.first_look or self.selection.again:  # then nothing shows that a line is new
+            return episode.lines
+        earlier = first_look.leaves_out(episode.lines, first_look.floor)
+        edited = set(changes.revision.gone.values())
+        added = {line.n for line in due if line.n not in earlier and line.key not in edited}
+        return redated(episode, added, self.known_projects.read_options()) if added else episode.lines
 
     def _barred(self, episode: Episode) -> dict[int, str]:
         """By number, the lines that must never be read, and why."""

@@ -20,6 +20,9 @@ from store.forgetting import digest_in_a_note, text_digest
 _TASK_MARKS = ("[ ] ", "[x] ", "[X] ", "[-] ", "[/] ", "[>] ", "TODO ", "LATER ", "NOW ", "DOING ", "DONE ")
 _TASK = re.compile(rf"[-*+> ]*(?:{'|'.join(map(re.escape, _TASK_MARKS))})")
 
+# What an editor adds when a task is ticked or cancelled: `✅ 2026-03-02`, `[completion:: 2026-03-02]`.
+_STAMP = re.compile(r" +(?:[✅❌] ?\d{4}-\d\d-\d\d|\[\w+:: ?\d{4}-\d\d-\d\d\])\Z")
+
 
 class ForgottenLines:
     def __init__(self, settings: Settings, store: Store | None) -> None:
@@ -52,7 +55,8 @@ class ForgottenLines:
         """A task is the same line whether it is ticked or not."""
         texts = [piece.text for piece in windows.pieces(line, self._piece_bytes)]
         if task := _TASK.match(texts[0]):
-            texts += [mark + texts[0][task.end() :] for mark in ("", *_TASK_MARKS)]
+            words = texts[0][task.end() :]
+            texts += [mark + each for each in {words, _STAMP.sub("", words)} for mark in ("", *_TASK_MARKS)]
         by_text = {text_digest(text, time) for text in texts for time in (None, line.time)}
         return not self._digests.isdisjoint(
             {line.key, *by_text, *(digest_in_a_note(text, str(path)) for text in texts)}

@@ -14,6 +14,7 @@ from consolidator.memory.reconcile import settling
 from consolidator.text.keys import text_key
 from consolidator.verify.checks.finding import Finding
 from consolidator.verify.checks.ladder import Candidate
+from episodes.model import Project
 from store import claims, positions, projects, tables
 
 
@@ -34,9 +35,8 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
     session.add(episode)
     rows, read_keys = [], outcome.read_keys
     for number, (window, candidates) in enumerate(outcome.windows):
-        project = projects.ensure(session, window.project.key, window.project.name)
-        session.flush()
-        place = {"episode_id": episode.id, "project_id": project.id, "window": number}
+        project_id = _project_id(session, window.project)
+        place = {"episode_id": episode.id, "project_id": project_id, "window": number}
         shown = set(window.shown)
         session.add_all(
             tables.LineRow(
@@ -45,17 +45,25 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
                 n=line.n,
                 role=line.role,
                 text=line.text,
-                time=line.time,
+                time=line.time_as_written or line.time,
                 parents=list(line.parents),
                 key=line.key if line.key in read_keys else None,
             )
             for line in window.lines
         )
-        rows += [new_claim(candidate, source.path, **place) for candidate in candidates]
+        for candidate in candidates:
+            placed_in = _project_id(session, candidate.claim.passage.window.project)  # may not be that of its lines
+            rows.append(new_claim(candidate, source.path, **place | {"project_id": placed_in}))
     session.add_all(rows)
     session.flush()
     withdrawing.correct(session, rows, {line.n: line.key for window, _ in outcome.windows for line in window.lines})
     return rows
+
+
+def _project_id(session: Session, project: Project) -> int:
+    row = projects.ensure(session, project.key, project.name)
+    session.flush()
+    return row.id
 
 
 def add_rulings(session: Session, outcome: EpisodeOutcome, ids: Sequence[int]) -> None:

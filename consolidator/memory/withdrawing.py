@@ -32,12 +32,23 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
     for line in stored.edited_into(session, heirs):
         rows = heirs[line.became or ""]
         for old in stored.claims_on(session, [line]):
-            twins = [row for row in rows if (row.text_key, row.project_id) == (old.text_key, line.project_id)]
+            _follow_a_move(session, rows, old, line.project_id)
+            twins = [row for row in rows if (row.text_key, row.project_id) == (old.text_key, old.project_id)]
             if twins:
                 _repeat(session, twins[0], old)
             elif old.verdict != ClaimVerdict.DROP and not _is_backed(old):
                 reason = f"its line was edited, and now gives {named(rows[0])}"
                 _take_out(session, old, ClaimVerdict.DROP, CORRECTED, reason)
+
+
+def _follow_a_move(session: Session, rows: Sequence[ClaimRow], old: ClaimRow, read_in: int) -> None:
+    """A person who has refiled a fact need not do so again after correcting it, unless the edit changes its project."""
+    fact = session.get_one(ClaimRow, old.repeats_id or old.id)
+    was_moved = any(each.action == Action.MOVE and not each.undone_at for each in fact.decisions)
+    for row in rows:
+        if was_moved and row.project_id == read_in and not old.project.archived_at:
+            with journal.decision(session, row, Action.MOVE):
+                state.refile(session, row, old.project_id, {row.id})
 
 
 def _repeat(session: Session, row: ClaimRow, old: ClaimRow) -> None:

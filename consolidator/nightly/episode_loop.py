@@ -28,7 +28,7 @@ from consolidator.verify import windows
 from consolidator.verify.checks.ladder import Candidate
 from consolidator.verify.passage import Passage, Window
 from episodes.model import EpisodeError, Project
-from store import positions, projects
+from store import positions
 
 # Reconciling has its own system text. Each time that it takes a turn, Ollama reads that and the writer's again.
 MOST_RECONCILED_TOGETHER = 12  # episodes
@@ -244,9 +244,6 @@ class EpisodeLoop:
             self.store.locks.confirm()
             repositories.link(session, (window.project for window, _ in episode.windows))
             rows = record_episode(session, self.run_id, episode, self.state.pipeline.writer.identity)
-            for row, candidate in zip(rows, episode.candidates, strict=True):
-                project = candidate.claim.passage.window.project  # which may not be that of its lines
-                row.project = projects.ensure(session, project.key, project.name)
             if not episode.error and episode.is_whole and self.backlog.covers_whole_files:
                 positions.mark_read(session, str(due.path), due.signature, self.backlog.since)
             # On a night when the model is at fault, a failure says nothing about the episode.

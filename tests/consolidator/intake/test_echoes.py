@@ -35,3 +35,12 @@ def test_a_line_in_columns_is_not_our_listing(cli, tmp_path, role, text):
 def test_a_listings_citation_is_known_without_the_store(cli, tmp_path):
     listing = f'7  kiln  {GUESS}\nhard-tokens: invented: "203.0.113.24"\n2026-03-02.md:4  Deployed the shop.'
     assert not [text for text in due(cli, tmp_path, "user", listing) if "Deployed" in text]
+
+
+@pytest.mark.parametrize("runs", [1, 2])
+def test_a_pasted_report_is_an_echo_from_its_first_line_to_its_last(cli, ollama, note, picks_all, tmp_path, runs):
+    note(PORT)
+    for _ in range(runs):
+        cli()
+    before, after = "The office is in Ghent.", "Backups now go to /srv/cold."
+    assert due(cli, tmp_path, "note", f"{before}\n{cli('report').stdout}\n{after}") == [before, after]

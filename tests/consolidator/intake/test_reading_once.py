@@ -201,6 +201,38 @@ def test_forgetting_takes_the_earlier_revisions_of_a_line(cli, note, store_file)
     assert (b"Zebulon" in store_file.read_bytes(), cli.texts("facts")) == (False, [CACHE])
 
 
+def test_a_value_added_to_a_note_that_was_begun_long_ago_is_no_history(cli, vault):
+    top = f"---\nproject: kiln\ndate: {day(60)}\n---\n- {CACHE}\n"
+    (path := vault / "setup.md").write_text(top)
+    write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
+    cli()
+    path.write_text(f"{top}- {PORT.format(7002)}\n")
+    cli()
+    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001)], [PORT.format(7002)])
+    vault.rename(vault.with_name("renamed"))
+    assert read(cli) == []
+
+
+def test_a_line_that_was_left_out_as_old_keeps_its_day_when_it_is_read(cli, vault):
+    (vault / "setup.md").write_text(f"---\nproject: kiln\ndate: {day(60)}\n---\n- {PORT.format(7000)}\n")
+    write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
+    cli()
+    assert read(cli, "--since", day(90)) == [PORT.format(7000)]
+    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001)], [])
+
+
+def test_a_fact_that_was_moved_stays_there_through_corrections(cli, vault):
+    write(path := vault / f"{day(0)}.md", f"- {PORT.format(7010)}")
+    cli("move", cli.json()["candidates"][0]["id"], "--to", "ferry")
+    for line, port in [("-", 7001), ("*", 7001), ("*", 7002)]:
+        write(path, f"{line} {PORT.format(port)}")
+        cli()
+        assert [(each["project"], each["text"]) for each in cli.json("facts")] == [("ferry", PORT.format(port))]
+    write(path, f"* {PORT.format(7002)}", project="loom")
+    cli()
+    assert [each["project"] for each in cli.json("facts")] == ["loom"]
+
+
 def test_ticking_a_forgotten_task_does_not_bring_it_back(cli, note):
     note("[x] Call Zebulon Quist about the lease", days_ago=1)
     cli("forget", cli.json()["candidates"][0]["id"], "--yes")
@@ -208,11 +240,12 @@ def test_ticking_a_forgotten_task_does_not_bring_it_back(cli, note):
     assert read(cli) == []
 
 
-def test_a_task_that_was_forgotten_while_open_stays_so_when_ticked(cli, note):
+@pytest.mark.parametrize("stamp", ["", " ✅ 2026-03-02", "  [completion:: 2026-03-02]"])
+def test_a_task_that_was_forgotten_while_open_stays_so_when_ticked(cli, note, stamp):
     path = note("[ ] Call Zebulon Quist about the lease")
     cli()
     cli("forget", "--episode", path, "--yes")
-    note("[x] Call Zebulon Quist about the lease")
+    note(f"[x] Call Zebulon Quist about the lease{stamp}")
     assert read(cli) == []
 
 

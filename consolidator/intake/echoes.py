@@ -30,7 +30,7 @@ _NARRATED_REASON = re.compile(rf"(?:{_CHECK}): |(?:{_LABEL})(?:, rule)?(?:, quot
 _MARKED = re.compile(r"(?:new      |known    |replaces |outdated )\S")
 _MARKED_END = re.compile(r"reconcile: it would (?:be added|repeat that|replace that|be history)")
 _TWO_WRITERS = re.compile(r"┃ Line +┃ Only ")
-_REPORT_START = re.compile(r"(?:Night of|Run \d+,) \w+ \d{4}-\d\d-\d\d[ \d:]*: ")
+_REPORT_START = re.compile(r"(?:Night of|Run \d+,) \w+ \d{4}-\d\d-\d\d[ \d:]*: \w+(?: in \d| \(\d+ runs|\Z)")
 _REPORT_END = re.compile(r"Next +to decide: consolidate ")
 _OWN_CALL = re.compile(
     # Each agent has its own way to put a server's name before a tool's.

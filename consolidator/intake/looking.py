@@ -92,21 +92,22 @@ class Looker:
                 old |= {line.n for line in unread if line.time.date() < self.since}
             recent = [line for line in unread if line.n not in old]
             due = without_echoes(recent, session, self._last_claim_id)
+            if added := self._added(session, due, changes):
+                added -= first_look.leaves_out(episode.lines, first_look.floor)
         echoes = {line.n for line in recent} - {line.n for line in due}
         reasons = barred | dict.fromkeys(echoes, ECHO) | {line.n: TOO_OLD for line in unread if line.n in old}
         skipped = {why: [line for line in episode.lines if reasons.get(line.n) == why] for why in set(reasons.values())}
-        lines = [line for line in self._dated(episode, due, changes, first_look) if line.n not in barred]
-        numbers = {line.n for line in due}
-        due = [line for line in lines if line.n in numbers]
-        return Look(replace(episode, lines=[line for line in lines if line.n not in echoes]), due, skipped, changes)
+        later = redated(episode, added, self.known_projects.read_options())
+        lines = [later.get(line.n, line) for line in readable if line.n not in echoes]
+        return Look(replace(episode, lines=lines), [later.get(line.n, line) for line in due], skipped, changes)
 
-    def _dated(self, episode: Episode, due: Sequence[Line], changes: Changes, first_look: FirstLook) -> Sequence[Line]:
-        if changes.first_look or self.selection.again:  # then nothing shows that a line is new
-            return episode.lines
-        earlier = first_look.leaves_out(episode.lines, first_look.floor)
-        edited = set(changes.revision.gone.values())
-        added = {line.n for line in due if line.n not in earlier and line.key not in edited}
-        return redated(episode, added, self.known_projects.read_options()) if added else episode.lines
+    def _added(self, session: Session | None, due: Sequence[Line], changes: Changes) -> set[int]:
+        """The numbers of a note's due lines that came after the first look at it, and are no edits of others."""
+        keys = {line.key: line.n for line in due if line.offset is None}
+        if not session or changes.first_look or self.selection.again:
+            return set()
+        edits = {*changes.revision.gone.values(), *(each.became for each in stored.edited_into(session, keys))}
+        return {n for key, n in keys.items() if key not in edits}
 
     def _barred(self, episode: Episode) -> dict[int, str]:
         """By number, the lines that must never be read, and why."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from rapidfuzz import fuzz
 from sqlalchemy.orm import Session
 
 from consolidator.memory import journal, state
@@ -30,9 +31,11 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
             if not each.is_context and each.line in keys:
                 heirs[keys[each.line]].append(row)
     for line in stored.edited_into(session, heirs):
-        rows = heirs[line.became or ""]
-        for old in stored.claims_on(session, [line]):
-            _follow_a_move(session, rows, old, line.project_id)
+        rows, olds = heirs[line.became or ""], stored.claims_on(session, [line])
+        for row in rows:
+            if olds and row.project_id == line.project_id:  # or else the edit has changed its project
+                _follow_a_move(session, row, olds)
+        for old in olds:
             twins = [row for row in rows if (row.text_key, row.project_id) == (old.text_key, old.project_id)]
             if twins:
                 _repeat(session, twins[0], old)
@@ -41,14 +44,14 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
                 _take_out(session, old, ClaimVerdict.DROP, CORRECTED, reason)
 
 
-def _follow_a_move(session: Session, rows: Sequence[ClaimRow], old: ClaimRow, read_in: int) -> None:
-    """A person who has refiled a fact need not do so again after correcting it, unless the edit changes its project."""
+def _follow_a_move(session: Session, row: ClaimRow, olds: Sequence[ClaimRow]) -> None:
+    """A person who has refiled a fact need not do so again after correcting it. A line can give several facts."""
+    old = max(olds, key=lambda each: (fuzz.ratio(each.text, row.text), each.verdict == ClaimVerdict.KEEP))
     fact = session.get_one(ClaimRow, old.repeats_id or old.id)
     was_moved = any(each.action == Action.MOVE and not each.undone_at for each in fact.decisions)
-    for row in rows:
-        if was_moved and row.project_id == read_in and not old.project.archived_at:
-            with journal.decision(session, row, Action.MOVE):
-                state.refile(session, row, old.project_id, {row.id})
+    if was_moved and not old.project.archived_at:
+        with journal.decision(session, row, Action.MOVE):
+            state.refile(session, row, old.project_id, {row.id})
 
 
 def _repeat(session: Session, row: ClaimRow, old: ClaimRow) -> None:

@@ -213,12 +213,32 @@ def test_a_value_added_to_a_note_that_was_begun_long_ago_is_no_history(cli, vaul
     assert read(cli) == []
 
 
-def test_a_line_that_was_left_out_as_old_keeps_its_day_when_it_is_read(cli, vault):
-    (vault / "setup.md").write_text(f"---\nproject: kiln\ndate: {day(60)}\n---\n- {PORT.format(7000)}\n")
+def test_an_old_line_keeps_its_day_when_it_is_read_late_or_corrected(cli, vault):
+    text = f"---\nproject: kiln\ndate: {day(60)}\n---\n- {CACHE}\n- {PORT.format(7000)}\n"
+    (vault / "setup.md").write_text(text)
     write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
     cli()
-    assert read(cli, "--since", day(90)) == [PORT.format(7000)]
-    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001)], [])
+    assert read(cli, "--since", day(90)) == [PORT.format(7000), CACHE]
+    (vault / "setup.md").write_text(text.replace("7000", "7009"))
+    assert read(cli) == [PORT.format(7009)]
+    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001), CACHE], [])
+
+
+def test_an_added_line_that_brings_its_own_old_date_keeps_it(cli, vault):
+    write(path := vault / "setup.md", f"- {CACHE}")
+    write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
+    cli()
+    write(path, f"- {CACHE}", f"## {day(20)}", f"- {PORT.format(7000)}")
+    assert read(cli) == [PORT.format(7000)]
+    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001), CACHE], [])
+
+
+def test_a_correction_moves_no_other_fact_of_its_line(cli, vault):
+    write(path := vault / f"{day(0)}.md", f"- {OFFICE} {PORT.format(7010)}")
+    cli("move", next(each["id"] for each in cli.json()["candidates"] if "7010" in each["text"]), "--to", "ferry")
+    write(path, f"- {OFFICE} {PORT.format(7001)}")
+    cli()
+    assert {each["text"]: each["project"] for each in cli.json("facts")} == {OFFICE: "kiln", PORT.format(7001): "ferry"}
 
 
 def test_a_fact_that_was_moved_stays_there_through_corrections(cli, vault):

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import encoder
+import network
 import numpy as np
 from examples import MADE_UP, Log, from_logs, is_held_out, made_up
 from regression import fit
@@ -51,7 +52,7 @@ def fit_all(real: Sequence[Log], new: int) -> None:
     fit_linear(linear.FORM, seen, 1)
     latest = for_the_encoder(*real[len(real) - new :], *made_up(together=2))
     others = for_the_encoder(*real[: len(real) - new], *made_up(together=1), *made_up(together=6))
-    encoder.save(*(encoder.onward(latest, others) if new else encoder.from_the_start([*others, *latest])), FILE)
+    network.save(*(encoder.onward(latest, others) if new else encoder.from_the_start([*others, *latest])), FILE)
 
 
 def is_mostly_english(log: Log) -> bool:

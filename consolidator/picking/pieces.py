@@ -46,6 +46,11 @@ def stretches_of(
         yield stretch
 
 
+def parts_of(pieces: Sequence[int], spans: Sequence[range]) -> list[int]:
+    """1 for a piece of a statement that is asked about, and 0 for any other."""
+    return [int(any(at in span for span in spans)) for at in range(len(pieces))]
+
+
 def _setting(statement: Statement, last: Statement | None, numbers: Mapping[str, int]) -> list[str]:
     """Who speaks and under which headings, as far as that has changed since the last statement."""
     setting = [] if last and _speaker(last) == _speaker(statement) else _speaker(statement)
@@ -64,7 +69,7 @@ def _speaker(statement: Statement) -> list[str]:
 
 
 def _pieces(text: str, most: int, numbers: Mapping[str, int]) -> Iterator[str]:
-    return islice((piece for word in words_of(text) for piece in _split(word, numbers)), most)
+    return islice((piece for word in words_of(text) for piece in split(word, numbers)), most)
 
 
 def words_of(text: str) -> list[str]:
@@ -74,7 +79,7 @@ def words_of(text: str) -> list[str]:
     return [part for word in words for part in word.partition("'") if part]
 
 
-def _split(word: str, numbers: Mapping[str, int]) -> Iterator[str]:
+def split(word: str, numbers: Mapping[str, int]) -> Iterator[str]:
     """The longest known piece first. `##` marks one that continues a word."""
     mark = ""
     while word:

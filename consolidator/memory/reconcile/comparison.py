@@ -13,11 +13,10 @@ from consolidator.text.words import stems_of
 Degree = Literal["surely", "much", "somewhat", "hardly"]
 _COUNTED = re.compile(r" [a-z]{2,}s\b")
 
-# One thing needs many files, and is true of many: "needs X", "is disabled in X". But it is kept in one place.
+# One thing needs many others, and holds for many: "needs X", "is disabled in X".
 _ONE_OF_MANY = re.compile(
-    r"\b(?:(?:needs?|requires?)|(?:is|are|was|were) (?!(?:now|still|stored|kept|saved|written|located|hosted|served"
-    r"|mounted|installed|deployed|defined|sent|set|moved|scheduled|planned|due)\b)[a-z]+ (?:for|in|on|by|with))"
-    r" (?:the )?`?\Z"
+    r"\b(?:needs?|requires?|(?:required|needed|used|allowed|supported|available|enabled|disabled|turned o(?:n|ff)"
+    r"|ignored|skipped|blocked|broken|open|closed) (?:for|in|on|by|with)) (?:\w+ ){0,2}`?\Z"
 )
 
 

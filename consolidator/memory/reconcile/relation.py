@@ -1,7 +1,7 @@
 """How two facts relate.
 
 Code alone merges equal sentences, and supersedes where only the value differs. For the rest a judge must agree, and
-what code reads in the words can only make its answer count for less, or put the pair before a person.
+what code or a trained model reads in them can only make its answer count for less, or put the pair before a person.
 """
 
 import math
@@ -22,8 +22,12 @@ Ask = Callable[[Pair], Opinion | None]  # None with no model to ask
 ASKED_FROM = 0.33  # of `closeness`
 AGREES_FROM = 0.6
 CHANGED_FROM = 0.9
-# How much belief in a change makes a proposal, by how much the two read like one.
-UNCLEAR_FROM = {"surely": 0, "much": 0.05, "somewhat": 0.3, "hardly": 0.5}
+# How much of the judge's belief in a change makes a proposal by itself, by how much the two read like one.
+UNCLEAR_FROM = {"surely": 0, "much": 0.3, "somewhat": 0.5, "hardly": 0.8}
+RIVALS_ASKED_FROM, RIVALS_FROM = 0.1, 0.7  # of the trained model's belief; the second where no judge is asked
+SUREST_RIVALRY = 0.93  # so that a sure judge outweighs it
+JOINT_ODDS_FROM = 0.22  # the judge's odds, times the model's
+LEAST_OVERLAP = 0.3  # of the shorter fact's words. The model is spared the rest
 
 
 def relate(older: str, newer: str, ask: Ask, project: Iterable[str] = ()) -> Relation:
@@ -32,19 +36,17 @@ def relate(older: str, newer: str, ask: Ask, project: Iterable[str] = ()) -> Rel
     pair = Comparison(older, newer, project)
     if pair.differs_only_in_a_value() and pair.takes_one_value():
         return "changed"
-    if closeness(older, newer, project) < ASKED_FROM or pair.numbers_two_things():
+    if pair.numbers_two_things():
         return "unrelated"
-    return _by_judge(pair, ask)
+    if closeness(older, newer, project) < ASKED_FROM and _rivalry(pair) < RIVALS_ASKED_FROM:
+        return "unrelated"
+    if opinion := ask(pair.texts):
+        return _by_judge(pair, opinion, ask)
+    reads_so = pair.reads_as_a_change() in {"surely", "much"} or pair.differs_only_in_a_value()
+    return "unclear" if reads_so or _rivalry(pair) >= RIVALS_FROM else "unrelated"
 
 
-def _by_judge(pair: Comparison, ask: Ask) -> Relation:
-    opinion = ask(pair.texts)
-    if opinion is None:
-        return (
-            "unclear"
-            if pair.reads_as_a_change() in {"surely", "much"} or pair.differs_only_in_a_value()
-            else "unrelated"
-        )
+def _by_judge(pair: Comparison, opinion: Opinion, ask: Ask) -> Relation:
     if pair.comes_true() and opinion.same + opinion.changed >= AGREES_FROM:
         return "changed" if opinion.is_trusted else "unclear"
     is_sure = opinion.changed >= (AGREES_FROM if pair.loses_nothing() else CHANGED_FROM)
@@ -55,7 +57,22 @@ def _by_judge(pair: Comparison, ask: Ask) -> Relation:
         backwards = ask((pair.texts[1], pair.texts[0]))
         if backwards and backwards.same >= AGREES_FROM:
             return "same" if opinion.is_trusted else "unclear"
-    return "unclear" if opinion.changed >= UNCLEAR_FROM[pair.reads_as_a_change()] else "unrelated"
+    if opinion.changed >= UNCLEAR_FROM[pair.reads_as_a_change()]:
+        return "unclear"
+    return "unclear" if _odds(opinion.changed) * _odds(_rivalry(pair)) >= JOINT_ODDS_FROM else "unrelated"
+
+
+def _rivalry(pair: Comparison) -> float:
+    old, new = pair.old.stems, pair.new.stems
+    if len(old & new) < max(1, LEAST_OVERLAP * min(len(old), len(new))):
+        return 0
+    from consolidator.memory.reconcile.rivalry import rivalry  # NumPy is slow to load
+
+    return min(rivalry(*pair.texts), SUREST_RIVALRY)
+
+
+def _odds(chance: float) -> float:
+    return chance / (1 - chance)
 
 
 def closeness(one: str, other: str, project: Iterable[str] = ()) -> float:

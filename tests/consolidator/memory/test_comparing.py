@@ -15,6 +15,7 @@ BOTH_TRUE = [
     ("Data is copied from the primary to the replica.", "Data is copied to the primary from the replica."),
     ("Redis 用于保存登录会话。", "Redis 的内存告警发到运维群。"),
     ("The app needs DATABASE_URL.", "The app needs REDIS_URL."),
+    ("The app needs the variable DATABASE_URL.", "The app needs the variable REDIS_URL."),
     ("The build requires `cmake`.", "The build requires `ninja`."),
     ("Logging is disabled in worker.py.", "Logging is disabled in cron.py."),
     ("The office is closed on 2027-02-01.", "The office is closed on 2027-03-08."),
@@ -35,6 +36,11 @@ MAY_BE_CHANGES = [
     ("Dana is the tech lead.", "Sam is the tech lead."),
     (f"{HEADING}: the spooler listens on port 631", "Tuesday's debugging: the spooler listens on port 9100"),
 ]
+REWORDED_CHANGES = [
+    ("The kiln inspection is on Fridays.", "We have the kiln inspected every Wednesday."),
+    ("Glaze orders: at most 40 kg", "One order of glaze can be up to 65 kg."),
+    ("The database is MySQL.", "We migrated the database to Postgres last week because of replication lag."),
+]
 
 
 @pytest.mark.parametrize("pair", BOTH_TRUE)
@@ -49,6 +55,7 @@ def test_no_judge_can_retire_or_merge_what_reads_as_two_facts(pair):
     [
         ("The build requires Python {}.", ["3.11", "3.12"]),
         ("Backups are stored in {}.", ["/srv/a", "/srv/b"]),
+        ("The API is running on {}.", ["10.0.0.1", "10.0.0.2"]),
         ("The launch is on {}.", ["2027-02-01", "2027-03-08"]),
     ],
 )
@@ -68,9 +75,30 @@ def test_another_value_with_no_word_of_a_change_is_a_proposal(pair):
     assert relate(*pair, lambda _: CHANGED) == "unclear"
 
 
-def test_a_faint_doubt_is_enough_where_only_the_name_of_a_value_differs():
-    assert relate(*MAY_BE_CHANGES[0], lambda _: Opinion(0, 0.1)) == "unclear"
-    assert relate("The shop uses MySQL.", "The shop uses Postgres.", lambda _: Opinion(0, 0.1)) == "unrelated"
+@pytest.mark.parametrize("pair", [MAY_BE_CHANGES[0], *REWORDED_CHANGES])
+def test_a_faint_doubt_is_enough_where_the_trained_model_sees_two_values_for_one_thing(pair):
+    assert relate(*pair, lambda _: Opinion(0, 0.15)) == "unclear"
+    assert relate(*pair, lambda _: CHANGED) == "unclear"
+    assert relate(*pair, lambda _: DIFFERENT) == "unrelated"
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Glaze orders are approved by Noor.", "Clay orders are approved by Ines."),
+        ("The kiln report is sent on Mondays.", "The kiln report is written in German."),
+    ],
+)
+def test_a_faint_doubt_holds_no_lookalike_back(pair):
+    assert relate(*pair, lambda _: Opinion(0, 0.15)) == "unrelated"
+
+
+def test_a_change_in_few_of_the_same_words_waits_for_review(cli, ollama, night):
+    ollama.compare, ollama.related_as = lambda *_: 0.3, lambda *_: "Changed"
+    older, newer = REWORDED_CHANGES[-1]
+    night(0, older)
+    night(1, newer)
+    assert (cli.texts("facts"), cli.texts("review")) == ([older], [newer])
 
 
 def test_a_shared_heading_neither_makes_a_likeness_nor_hides_one():

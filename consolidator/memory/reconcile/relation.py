@@ -23,7 +23,7 @@ ASKED_FROM = 0.33  # of `closeness`
 AGREES_FROM = 0.6
 CHANGED_FROM = 0.9
 # How much of the judge's belief in a change makes a proposal by itself, by how much the two read like one.
-UNCLEAR_FROM = {"surely": 0, "much": 0.3, "somewhat": 0.5, "hardly": 0.8}
+UNCLEAR_FROM = {"surely": 0, "much": 0.05, "somewhat": 0.5, "hardly": 0.8}
 RIVALS_ASKED_FROM, RIVALS_FROM = 0.1, 0.7  # of the trained model's belief; the second where no judge is asked
 SUREST_RIVALRY = 0.93  # so that a sure judge outweighs it
 JOINT_ODDS_FROM = 0.22  # the judge's odds, times the model's

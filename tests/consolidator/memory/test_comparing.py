@@ -75,9 +75,14 @@ def test_another_value_with_no_word_of_a_change_is_a_proposal(pair):
     assert relate(*pair, lambda _: CHANGED) == "unclear"
 
 
-@pytest.mark.parametrize("pair", [MAY_BE_CHANGES[0], *REWORDED_CHANGES])
-def test_a_faint_doubt_is_enough_where_the_trained_model_sees_two_values_for_one_thing(pair):
-    assert relate(*pair, lambda _: Opinion(0, 0.15)) == "unclear"
+def test_a_faint_doubt_is_enough_where_only_the_name_of_a_value_differs():
+    assert relate(*MAY_BE_CHANGES[0], lambda _: Opinion(0, 0.1)) == "unclear"
+    assert relate("The shop uses MySQL.", "The shop uses Postgres.", lambda _: Opinion(0, 0.1)) == "unrelated"
+
+
+@pytest.mark.parametrize("pair", REWORDED_CHANGES)
+def test_some_doubt_is_enough_where_the_trained_model_sees_two_values_for_one_thing(pair):
+    assert relate(*pair, lambda _: Opinion(0, 0.29)) == "unclear"
     assert relate(*pair, lambda _: CHANGED) == "unclear"
     assert relate(*pair, lambda _: DIFFERENT) == "unrelated"
 
@@ -89,8 +94,8 @@ def test_a_faint_doubt_is_enough_where_the_trained_model_sees_two_values_for_one
         ("The kiln report is sent on Mondays.", "The kiln report is written in German."),
     ],
 )
-def test_a_faint_doubt_holds_no_lookalike_back(pair):
-    assert relate(*pair, lambda _: Opinion(0, 0.15)) == "unrelated"
+def test_some_doubt_holds_no_lookalike_back(pair):
+    assert relate(*pair, lambda _: Opinion(0, 0.29)) == "unrelated"
 
 
 def test_a_change_in_few_of_the_same_words_waits_for_review(cli, ollama, night):

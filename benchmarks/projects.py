@@ -7,7 +7,7 @@ learned from the whole folder that a log lies in, as on a real night. With --mod
 """
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -21,6 +21,7 @@ from consolidator.llm.model import Model
 from consolidator.llm.pool import Models
 from consolidator.nightly.placing import Placer
 from episodes.markdown.candidates import squashed
+from episodes.markdown.home import home_of
 from episodes.model import UNKNOWN, Project
 
 
@@ -53,16 +54,19 @@ def main() -> None:
     labels = listed_logs("projects-tune" if options.tune else "projects")
     listed = {options.folder.resolve() / log["repo"] / log["path"]: log for log in labels}
     require_saved(listed)
-    total: Counter[str] = Counter()
-    for repo, paths in groupby(listed, lambda path: listed[path]["repo"]):
-        counts = Counter(outcome(listed[path], n, project) for path, n, project in placed(settings, list(paths), model))
-        print(repo, dict(sorted(counts.items())), flush=True)
-        total += counts
-    belonging = total["right"] + total["wrong"] + total["unknown"]
-    print("all", dict(sorted(total.items())))
-    print(
-        f"Of {belonging} in a project: {total['right'] / belonging:.0%} right, {total['wrong'] / belonging:.0%} wrong"
-    )
+    totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for repo, group in groupby(listed, lambda path: listed[path]["repo"]):
+        paths = list(group)
+        counts = Counter(outcome(listed[path], n, project) for path, n, project in placed(settings, paths, model))
+        home = home_of(paths[0].parent)
+        place = "in a repository of code" if home and home.holds_code else "elsewhere"
+        print(repo, place, dict(sorted(counts.items())), flush=True)
+        for name in ("all", place):
+            totals[name] += counts + Counter(authors=1)
+    for name, total in totals.items():
+        belonging = total["right"] + total["wrong"] + total["unknown"]
+        shares = (f"{total[each] / max(belonging, 1):.0%} {each}" for each in ("right", "wrong"))
+        print(f"{name}: {dict(sorted(total.items()))}. Of {belonging} in a project: {', '.join(shares)}")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ FERRY = "The ferry to Föhr is booked at ferry.example.com."
 FOH = "The FOH desk is listed at example.com."
 VERSIONS = "The shop pins glaze v0.4.2.", "The loom needs yarn v0.4.", "The mill runs grain v0.41."
 CACHE = "The shop keeps sessions in Memcached."
-WORDY = "The shop keeps sessions in venerable Memcached."
+WORDY = f"{CACHE} Who calls that venerable?"  # one line, of which the question gives no fact
 REDIS = "The queue runs on Redis."
 OLD, NEW = "The API listens on port 7100.", "The API listens on port 7250."
 NOT_ALL = "No fact has all the words."
@@ -106,15 +106,13 @@ def test_either_apostrophe_finds_both(cli, learn, found):
         assert found(typed) == found(typed.replace("'", "’")) == (mine[::-1], [])
 
 
-def test_quotes_are_searched_after_the_facts(learn, found, ollama, index):
-    ollama.restates({WORDY: CACHE})
+def test_quotes_are_searched_after_the_facts(learn, found, index):
     learn(own := "The venerable mill starts at boot.")
     learn(WORDY)
     assert found("venerable") == ([own, CACHE], [])
 
 
-def test_the_quote_of_a_repeat_finds_its_fact(learn, found, ollama, index):
-    ollama.restates({WORDY: CACHE})
+def test_the_quote_of_a_repeat_finds_its_fact(learn, found, index):
     learn(CACHE)
     learn(WORDY)
     assert found("venerable") == ([CACHE], [])
@@ -144,8 +142,7 @@ def test_nothing_of_another_project_shows(learn, found, index, flags):
         assert found(query, "--project", "kiln", *flags) == ([], [])
 
 
-def test_within_a_project_the_quotes_of_everywhere_are_not_searched(learn, found, ollama):
-    ollama.restates({WORDY: CACHE})
+def test_within_a_project_the_quotes_of_everywhere_are_not_searched(learn, found):
     learn(WORDY, project="everywhere")
     assert found("venerable")[0] == found("memcached", "--project", "everywhere")[0] == [CACHE]
     assert found("venerable", "--project", "everywhere") == ([], [])

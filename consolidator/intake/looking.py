@@ -80,7 +80,8 @@ class Looker:
         return Moves(absent, self._machine, self.known_projects.name)
 
     def look(self, path: Path) -> Look:
-        episode = read_episode(path, self.known_projects.read_options())
+        options = self.known_projects.read_options()
+        episode = read_episode(path, options)
         self.known_projects.learn({line.project for line in episode.lines})
         barred = self._barred(episode)
         readable = [line for line in episode.lines if line.n not in barred]
@@ -97,15 +98,15 @@ class Looker:
         echoes = {line.n for line in recent} - {line.n for line in due}
         reasons = barred | dict.fromkeys(echoes, ECHO) | {line.n: TOO_OLD for line in unread if line.n in old}
         skipped = {why: [line for line in episode.lines if reasons.get(line.n) == why] for why in set(reasons.values())}
-        later = redated(episode, added, self.known_projects.read_options())
+        later = redated(episode, added, options)
         lines = [later.get(line.n, line) for line in readable if line.n not in echoes]
         return Look(replace(episode, lines=lines), [later.get(line.n, line) for line in due], skipped, changes)
 
     def _added(self, session: Session | None, due: Sequence[Line], changes: Changes) -> set[int]:
         """The numbers of a note's due lines that came after the first look at it, and are no edits of others."""
-        keys = {line.key: line.n for line in due if line.offset is None}
         if not session or changes.first_look or self.selection.again:
             return set()
+        keys = {line.key: line.n for line in due if line.offset is None}
         edits = {*changes.revision.gone.values(), *(each.became for each in stored.edited_into(session, keys))}
         return {n for key, n in keys.items() if key not in edits}
 

@@ -79,7 +79,7 @@ def _new_wording(session: Session, old: ClaimRow, text: str, known: KnownProject
 
 def _take_its_place(session: Session, new: ClaimRow, replaced: list[ClaimRow], successor_id: int | None) -> None:
     """New words keep the old ones' place among the values that a thing has had."""
-    fact = session.get_one(ClaimRow, new.repeats_id or new.id)
+    fact = state.original(session, new)
     if successor_id and new.status == FactStatus.ACTIVE and new not in standing.successors(session, successor_id):
         state.supersede(new, successor_id)
     later = standing.successors(session, fact.id)

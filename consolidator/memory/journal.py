@@ -116,7 +116,7 @@ def _mend_successor(session: Session, row: ClaimRow) -> bool:
     if row.superseded_by_id is None:
         return False
     successor = session.get_one(ClaimRow, row.superseded_by_id)
-    successor = session.get_one(ClaimRow, successor.repeats_id or successor.id)
+    successor = state.original(session, successor)
     if successor.is_a_fact and row not in standing.successors(session, successor.id):
         state.supersede(row, successor.id)
         return False

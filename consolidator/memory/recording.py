@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cache
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -14,7 +15,6 @@ from consolidator.memory.reconcile import settling
 from consolidator.text.keys import text_key
 from consolidator.verify.checks.finding import Finding
 from consolidator.verify.checks.ladder import Candidate
-from episodes.model import Project
 from store import claims, positions, projects, tables
 
 
@@ -33,14 +33,17 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
         prompt_version=prompts.version(prompts.WRITE),
     )
     session.add(episode)
+    session.flush()
     rows, read_keys = [], outcome.read_keys
+    id_of = cache(lambda project: projects.ensure(session, project.key, project.name).id)
     for number, (window, candidates) in enumerate(outcome.windows):
-        project_id = _project_id(session, window.project)
-        place = {"episode_id": episode.id, "project_id": project_id, "window": number}
+        project_id = id_of(window.project)
+        place = {"episode_id": episode.id, "window": number}
         shown = set(window.shown)
         session.add_all(
             tables.LineRow(
                 **place,
+                project_id=project_id,
                 shown=line in shown,
                 n=line.n,
                 role=line.role,
@@ -52,18 +55,12 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
             for line in window.lines
         )
         for candidate in candidates:
-            placed_in = _project_id(session, candidate.claim.passage.window.project)  # may not be that of its lines
-            rows.append(new_claim(candidate, source.path, **place | {"project_id": placed_in}))
+            placed_in = id_of(candidate.claim.passage.window.project)  # may not be that of its lines
+            rows.append(new_claim(candidate, source.path, **place, project_id=placed_in))
     session.add_all(rows)
     session.flush()
     withdrawing.correct(session, rows, {line.n: line.key for window, _ in outcome.windows for line in window.lines})
     return rows
-
-
-def _project_id(session: Session, project: Project) -> int:
-    row = projects.ensure(session, project.key, project.name)
-    session.flush()
-    return row.id
 
 
 def add_rulings(session: Session, outcome: EpisodeOutcome, ids: Sequence[int]) -> None:

@@ -95,6 +95,11 @@ def _cut_loose(session: Session, row: ClaimRow) -> None:
     index(session, row)
 
 
+def original(session: Session, row: ClaimRow) -> ClaimRow:
+    """The claim that it repeats, or else itself."""
+    return session.get_one(ClaimRow, row.repeats_id or row.id)
+
+
 def activate(row: ClaimRow) -> None:
     row.status, row.superseded_by_id, row.repeats_id = FactStatus.ACTIVE, None, None
 

@@ -47,7 +47,7 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
 def _follow_a_move(session: Session, row: ClaimRow, olds: Sequence[ClaimRow]) -> None:
     """A person who has refiled a fact need not do so again after correcting it. A line can give several facts."""
     old = max(olds, key=lambda each: (fuzz.ratio(each.text, row.text), each.verdict == ClaimVerdict.KEEP))
-    fact = session.get_one(ClaimRow, old.repeats_id or old.id)
+    fact = state.original(session, old)
     was_moved = any(each.action == Action.MOVE and not each.undone_at for each in fact.decisions)
     if was_moved and not old.project.archived_at:
         with journal.decision(session, row, Action.MOVE):
@@ -56,7 +56,7 @@ def _follow_a_move(session: Session, row: ClaimRow, olds: Sequence[ClaimRow]) ->
 
 def _repeat(session: Session, row: ClaimRow, old: ClaimRow) -> None:
     """The edit left this claim as it was, so it is no later word than before."""
-    fact = session.get_one(ClaimRow, old.repeats_id or old.id)
+    fact = state.original(session, old)
     if fact.is_a_fact and fact.project_id == row.project_id:
         state.make_repeat(session, row, fact)
         state.mark_settled(row)

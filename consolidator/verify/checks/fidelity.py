@@ -25,15 +25,16 @@ def check(claim: LocatedClaim) -> Finding:
     shown = claim.passage.window.shown
     source = " ".join(line.text for line in shown)
     values = " ".join(token.text for token in claim.tokens)
-    new = claim.stems - stems_of(source) - stems_of(values)
-    small = _small_words(claim.text) - _small_words(source) - _GRAMMAR
+    known, own_small_words = stems_of(source), _small_words(claim.text)
+    new = claim.stems - known - stems_of(values)
+    small = own_small_words - _small_words(source) - _GRAMMAR
     if added := [*_spelled(new, claim.text), *sorted(small)]:
         return Finding(NAME, "review", f"the statement does not have: {', '.join(added)}", "added")
     # An ending tells an order from a fact, and a fault from its history: "support", "supports", "supported".
     respelled = words_of(claim.text) - words_of(source) - words_of(values)
-    if changed := sorted(word for word in respelled if stems_of(word) & stems_of(source)):
+    if changed := sorted(word for word in respelled if stems_of(word) & known):
         return Finding(NAME, "review", f"the statement has another form of: {', '.join(changed)}", "inflected")
-    if lost := sorted(_TENSES & _small_words(shown[-1].text) - _small_words(claim.text)):
+    if lost := sorted(_TENSES & _small_words(shown[-1].text) - own_small_words):
         return Finding(NAME, "review", f"it changes the statement's tense: {', '.join(lost)}", "inflected")
     if len(_ASIDE.findall(claim.text)) < len(_ASIDE.findall(shown[-1].text)):
         return Finding(NAME, "review", "it makes the statement's aside a part of the claim", "aside")

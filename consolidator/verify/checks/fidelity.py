@@ -18,6 +18,9 @@ NAME = "fidelity"
 _GRAMMAR = word_set("a an the is are was were be been has have had that which and of to in on at for as s")
 _TENSES = word_set("is are was were has have had do does did will")
 _ASIDE = re.compile(r"(?<!\S)[(\[]")
+# A colon stands for "is". These marks may also set one thing against another, or lead from one to the next.
+_DIVIDED = re.compile(r"(\w+)\W{0,2}(?:[,;—–→]| --? |->|=>) ?\W?(?=(\w+))")
+_EQUATED = re.compile(r"(\w+)\W{0,2} (?:is|are|was|were) \W?(?=(?:(?:an?|the) )?(\w+))")
 _KEPT = Finding(NAME, "keep", "it keeps to the statement's words")
 
 
@@ -38,6 +41,8 @@ def check(claim: LocatedClaim) -> Finding:
         return Finding(NAME, "review", f"it changes the statement's tense: {', '.join(lost)}", "inflected")
     if len(_ASIDE.findall(claim.text)) < len(_ASIDE.findall(shown[-1].text)):
         return Finding(NAME, "review", "it makes the statement's aside a part of the claim", "aside")
+    if not set(_DIVIDED.findall(fold(shown[-1].text))).isdisjoint(_EQUATED.findall(fold(claim.text))):
+        return Finding(NAME, "review", "it equates what the statement only puts side by side", "aside")
     said, written = _in_order(shown[-1].text, claim.text), _in_order(claim.text, shown[-1].text)
     # Only the first word may move, as when "Raised the limit" becomes "The limit was raised".
     if LCSseq.similarity(said[1:], written) < len(said[1:]):

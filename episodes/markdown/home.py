@@ -12,8 +12,14 @@ from episodes.model import UNKNOWN, Project
 from episodes.projects import is_in_repository, project_of_folder
 
 _MANIFESTS = {"package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Gemfile", "pom.xml"}
-_MANIFESTS |= {"build.gradle", "composer.json", "CMakeLists.txt", "mix.exs", "Package.swift"}
+_MANIFESTS |= {"build.gradle", "build.gradle.kts", "composer.json", "CMakeLists.txt", "mix.exs", "Package.swift"}
+_MANIFESTS |= {"pubspec.yaml", "project.godot", "deno.json", "build.zig", "meson.build", "platformio.ini"}
 _SOURCE_FOLDERS = {"src", "app", "apps", "frontend", "backend", "packages", "cmd", "crates"}
+_TEST_FOLDERS = {"tests", "test", "spec", "__tests__"}
+_AGENTS_FILES = {"SOUL.md", "HEARTBEAT.md"}
+# No list of manifests knows every language, so a project's usual layout counts too.
+_OF_ONE_PROJECT = {"src", "docs", "tests", "CHANGELOG.md", "DEVLOG.md"}
+_OF_MANY_PROJECTS = {"projects", "memory", "MEMORY.md"}
 # People keep their notes about everything in a repository too, and so do agents.
 _NOTEBOOK_NAME = re.compile(r"notes|vault|brain|journal|diary|wiki|memor|workspace|backup|obsidian|claw|logs?\b", re.I)
 _OF_AN_AGENT = re.compile(r"my|personal|ai|agents?|assistant|bot|v\d*|\d+", re.IGNORECASE)
@@ -35,17 +41,35 @@ def home_of(folder: Path) -> Home | None:
         return None
     project = project_of_folder(str(folder))
     words, root = words_of(project.name), Path(project.folder)
-    if not words or is_generic(project.name) or is_named_as_a_notebook(project.name):
+    if not words or is_generic(project.name):
         return None
-    is_an_agents = _has_any(root, ["SOUL.md"])
+    is_an_agents = _has_any(root, _AGENTS_FILES)
+    if is_named_as_a_notebook(project.name) and (is_an_agents or not _is_a_tested_program(root)):
+        return None
     if is_an_agents and len([*filterfalse(_OF_AN_AGENT.fullmatch, words)]) <= 1 and not has_manifest(root):
         return None  # named after the agent
-    is_in_its_docs = any(each.name == "docs" and is_in_repository(each.parent) for each in (folder, *folder.parents))
     if is_an_agents:  # it leaves a manifest behind whenever it installs a package for a script
         holds_code = has_manifest(root) and _has_any(root, _SOURCE_FOLDERS)
     else:
-        holds_code = has_manifest(root) or is_in_its_docs
+        holds_code = _is_in_docs(folder) or _is_laid_out_as_a_program(root)
     return Home(project, holds_code and not is_a_vault(root), is_an_agents)
+
+
+def _is_in_docs(folder: Path) -> bool:
+    return any(each.name == "docs" and is_in_repository(each.parent) for each in (folder, *folder.parents))
+
+
+def _is_laid_out_as_a_program(root: Path) -> bool:
+    parts = (root / name for name in _SOURCE_FOLDERS if (root / name).exists())
+    # With no manifest, `frontend` may be a folder of notes on that subject.
+    if has_manifest(root) or any(map(has_manifest, parts)):
+        return True
+    return _has_any(root, _OF_ONE_PROJECT) and not _has_any(root, _OF_MANY_PROJECTS)
+
+
+def _is_a_tested_program(root: Path) -> bool:
+    """A program can be called `audit-log`. Notes that are built into a site have a manifest too, but no tests."""
+    return has_manifest(root) and _has_any(root, _TEST_FOLDERS)
 
 
 def mention_of(repository: str) -> re.Pattern[str]:

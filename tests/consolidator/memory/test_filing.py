@@ -123,16 +123,37 @@ def test_a_recurring_label_is_a_project_unless_it_is_a_person_a_tool_or_an_activ
         ("kiln", ["go.mod", "SOUL.md", "src"], f"Heartbeat\n  - {PORT}", "unknown"),
         ("zorbl-v2", ["SOUL.md"], f"Zorbl is up again.\n- {PORT}", "unknown"),
         ("seed-bank", ["SOUL.md"], f"Seed Bank is up again.\n- {PORT}", "seed-bank"),
+        ("kiln", ["go.mod", "HEARTBEAT.md"], PORT, "unknown"),
+        ("kiln", ["src/Kiln.csproj"], PORT, "kiln"),
+        ("kiln", ["backend/pyproject.toml"], PORT, "kiln"),
+        ("kiln", ["asm/boot.s", "docs/layout.md"], PORT, "kiln"),
+        ("kiln", ["docs/layout.md", "projects/loom.md"], PORT, "unknown"),
+        ("kiln", ["backend/caching.md"], PORT, "unknown"),
         ("my-notes", ["package.json"], PORT, "unknown"),
+        ("my-notes", ["package.json", "src/pages/index.astro"], PORT, "unknown"),
+        ("audit-log", ["package.json", "tests/log.test.js"], PORT, "audit-log"),
+        ("zorbl-workspace", ["package.json", "src", "tests", "SOUL.md"], PORT, "unknown"),
     ],
 )
 def test_a_note_in_a_projects_repository_is_about_it(cli, tmp_path, name, files, text, project):
     root = repository(tmp_path / name)
     for each in files:
+        (root / each).parent.mkdir(parents=True, exist_ok=True)
         (root / each).touch()
     (root / "log.md").write_text(f"- {text}\n")
     cli("--episodes", root / "log.md")
     assert projects_of(cli, "8410") == [project]
+
+
+def test_no_line_is_read_again_when_its_repository_turns_out_to_hold_code(cli, tmp_path):
+    note = repository(tmp_path / "kiln") / "log.md"
+    note.write_text(f"- {PORT}\n")
+    cli("--episodes", note)
+    (note.parent / "src").mkdir()
+    note.write_text(f"- {PORT}\n- {BACKUPS}\n")
+    cli("--episodes", note)
+    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [["unknown"], ["kiln"]]
+    assert cli.json("drops") == []
 
 
 @pytest.mark.parametrize(

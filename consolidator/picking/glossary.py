@@ -13,7 +13,7 @@ from pathlib import Path
 
 from consolidator.picking.features import MOST_CHARACTERS, WIDE_MARKS
 from consolidator.picking.statements import Statement
-from consolidator.text.language import LAST_LATIN
+from consolidator.text.language import LAST_LATIN, is_english
 from consolidator.text.tokens.scan import UNSPACED_SCRIPTS
 
 FILE = Path(__file__).with_name("glossary.weights")
@@ -28,6 +28,11 @@ _SHORTEST_PART = 4  # of a word with spaces around it
 
 def in_english(statements: Sequence[Statement]) -> list[Statement]:
     return [_glossed(each) if each.is_foreign else each for each in statements]
+
+
+def as_english(text: str) -> str:
+    """For a text that stands in no log."""
+    return text if is_english(text) else gloss(text)
 
 
 def is_unread(statement: Statement) -> bool:

@@ -11,6 +11,7 @@ from typing import Literal
 
 from consolidator.memory.reconcile.comparison import Comparison
 from consolidator.memory.reconcile.statement import read, split_heading, without_shared_heading
+from consolidator.picking.glossary import as_english
 from consolidator.text.keys import text_key
 from consolidator.text.tokens.token import equal, missing
 from consolidator.text.words import stems_of
@@ -63,7 +64,7 @@ def _by_judge(pair: Comparison, opinion: Opinion, ask: Ask) -> Relation:
 
 
 def _rivalry(pair: Comparison) -> float:
-    old, new = pair.old.stems, pair.new.stems
+    old, new = (read(as_english(text)).stems for text in pair.texts)  # only English words lose their endings
     if len(old & new) < max(1, LEAST_OVERLAP * min(len(old), len(new))):
         return 0
     from consolidator.memory.reconcile.rivalry import rivalry  # NumPy is slow to load

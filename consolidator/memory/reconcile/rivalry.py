@@ -8,11 +8,10 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-from consolidator.picking.glossary import gloss
+from consolidator.picking.glossary import as_english
 from consolidator.picking.pieces import END, START, split
 from consolidator.picking.scorer import probability
 from consolidator.picking.transformer import Transformer
-from consolidator.text.language import is_english
 from consolidator.text.words import fold, stem
 
 FILE = Path(__file__).with_name("rivalry.npz")
@@ -42,8 +41,7 @@ def numbered(older: str, newer: str, numbers: Mapping[str, int]) -> tuple[list[i
 
 
 def _words(fact: str) -> list[str]:
-    text = fact[:_MOST_CHARACTERS]
-    return _WORD.findall(fold(text if is_english(text) else gloss(text)))
+    return _WORD.findall(fold(as_english(fact[:_MOST_CHARACTERS])))
 
 
 @cache

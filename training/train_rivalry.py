@@ -28,6 +28,7 @@ REAL_PAIRS, ALTERED = 1_200, 900  # in each epoch
 HEADED, CONTINUED, LEFT_OUT = 0.15, 0.05, 0.2  # shares: of made-up facts, and of a retold fact's words
 READ_WHOLE = 180  # characters. Of a longer fact, the model may not see the amount
 PAIRS_OF_A_LOG, MOST_COMPARED = 4, 40
+RETELLINGS = 6  # of each real fact, since few have an amount
 
 # A number after a capitalised word names a thing: Phase 2.
 AMOUNT = re.compile(r"(?:\b[a-z]+|[:=,(]) [`~$€<>]?(\d{1,5})(?![\d-])")
@@ -83,7 +84,7 @@ def dressed(pairs: Iterable[Labelled], real: Sequence[Labelled], chance: random.
 
 
 def epoch(rows: Iterable[str], real: Sequence[Labelled], chance: random.Random) -> list[Labelled]:
-    retold = chance.sample(list(altered([*real, *real], chance)), ALTERED)
+    retold = chance.sample(list(altered([*real] * RETELLINGS, chance)), ALTERED)
     return [*dressed(made_up(rows, chance), real, chance), *chance.sample(real, REAL_PAIRS), *retold]
 
 

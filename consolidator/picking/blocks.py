@@ -14,7 +14,7 @@ LONGEST_JOINED = 360  # characters
 _SHORT_ITEM_WORDS = 4
 _SENTENCE_WORDS = 7
 _MOST_ITEMS = 30
-_SHORT_CODE_LINES = 4  # with its fences
+_MOST_CODE_LINES = 4  # with its fences
 _MARK = re.compile(r"(?:(?:[-*+•]|>(?! +\d+[^\d.)])|#{1,6}|\d{1,3}[.)])\s+)+")  # before a number, > means "more than"
 _HEADING = re.compile(r"#+\s")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -55,7 +55,7 @@ class Block:
 
 
 def blocks_of(message: Iterable[Line]) -> Iterator[Block]:
-    """Code is left out, unless it is a few lines that complete a sentence."""
+    """Code is left out, unless it is a line or two that complete a sentence."""
     blocks, at = _joined(list(message)), 0
     while at < len(blocks):
         block = blocks[at]
@@ -129,12 +129,12 @@ def _completion(lead_in: Block, following: Sequence[Block]) -> Sequence[Block]:
         return ()
     own = {line.n for line in lead_in.lines}
     items = list(takewhile(lambda each: not (own.isdisjoint(each.lines[0].parents) or each.is_code), following))
-    # A whole sentence that leads to a list or a command says little without it.
-    leeway = 2 if len(lead_in.text.split()) >= _SENTENCE_WORDS else 1
-    if not items and following and following[0].is_code and len(following[0].lines) <= _SHORT_CODE_LINES * leeway:
+    if not items and following and following[0].is_code and len(following[0].lines) <= _MOST_CODE_LINES:
         items = [following[0]]
     if any(_RULE_OF_A_TABLE.fullmatch(each.lines[0].text) for each in items):
         return ()  # a table's rows each get the names of its columns
-    are_short = all(each.is_code or len(each.text.split()) <= _SHORT_ITEM_WORDS * leeway for each in items)
+    # A whole sentence that leads to a list says little without it.
+    most_words = _SHORT_ITEM_WORDS * (2 if len(lead_in.text.split()) >= _SENTENCE_WORDS else 1)
+    are_short = all(each.is_code or len(each.text.split()) <= most_words for each in items)
     fits = sum(len(each.text) + 2 for each in (lead_in, *items)) <= LONGEST_JOINED
     return items if are_short and fits else ()

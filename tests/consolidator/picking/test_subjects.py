@@ -23,14 +23,6 @@ def test_a_long_lead_in_keeps_its_condition(kept, aside):
     assert kept(f"{start}{aside} {end}\n- {item}\n")[-1] == f"{start}{aside} {end} {item}"
 
 
-@pytest.mark.parametrize(("steps", "are_kept"), [(4, True), (7, False)])
-def test_a_whole_sentence_takes_along_the_few_commands_that_it_leads_to(kept, steps, are_kept):
-    lead_in = "To restart the kiln service, stop each of its workers first:"
-    commands = [f"kilnctl stop worker-{n}" for n in range(steps)]
-    [quote] = kept("\n".join([lead_in, "", "```sh", *commands, "```", ""]))
-    assert quote == " ".join([lead_in, *(f"`{each}`" for each in commands if are_kept)])
-
-
 def test_a_lead_ins_relative_date_becomes_a_date(kept):
     yesterday = datetime.now(UTC).date() - timedelta(1)
     item = "Clients must send the tenant header with each request"

@@ -19,8 +19,9 @@ _GRAMMAR = word_set("a an the is are was were be been has have had that which an
 _TENSES = word_set("is are was were has have had do does did will")
 _ASIDE = re.compile(r"(?<!\S)[(\[]")
 # A colon stands for "is". These marks may also set one thing against another, or lead from one to the next.
-_DIVIDED = re.compile(r"(\w+)\W{0,2}(?:[,;—–→]| --? |->|=>) ?\W?(?=(\w+))")
-_EQUATED = re.compile(r"(\w+)\W{0,2} (?:is|are|was|were) \W?(?=(?:(?:an?|the) )?(\w+))")
+_NEXT_WORD = r"\W{0,4}(?=(?:(?:an?|the) \W{0,4})?(\w+))"
+_DIVIDED = re.compile(rf"\b(\w+)\W{{0,3}}(?:[,;—–←-⇿]| --? |[-=]>|<-){_NEXT_WORD}")
+_EQUATED = re.compile(rf"\b(\w+)\W{{0,3}} (?:is|are|was|were) {_NEXT_WORD}")
 _KEPT = Finding(NAME, "keep", "it keeps to the statement's words")
 
 

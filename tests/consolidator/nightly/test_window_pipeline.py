@@ -78,6 +78,8 @@ def test_a_refused_or_doubted_sentence_is_in_the_drop_log_and_the_source_is_quot
         ("Three small kilns — not a tunnel kiln", "Three small kilns are not a tunnel kiln.", "aside"),
         ("Three small kilns, not a tunnel kiln", "Three small kilns are not a tunnel kiln.", "aside"),
         ("Kiln logs -> cold storage bucket", "The kiln logs are a cold storage bucket.", "aside"),
+        ("Kiln logs ⇒ the cold storage bucket", "The kiln logs are the cold storage bucket.", "aside"),
+        ("Old kiln logs -> `/srv/cold`", "The old kiln logs are `/srv/cold`.", "aside"),
         ("Noor wants to teach Ines to fire the kiln", "Noor wants Ines to fire the kiln.", "partial"),
         ("Target: kiln logs kept for 30 days", "The kiln logs are kept for 30 days.", "partial"),
     ],

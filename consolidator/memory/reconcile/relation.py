@@ -64,12 +64,17 @@ def _by_judge(pair: Comparison, opinion: Opinion, ask: Ask) -> Relation:
 
 
 def _rivalry(pair: Comparison) -> float:
-    old, new = (read(as_english(text)).stems for text in pair.texts)  # only English words lose their endings
-    if len(old & new) < max(1, LEAST_OVERLAP * min(len(old), len(new))):
+    # Only English words lose their endings. But a terse fact may pass for English, while its rival is glossed.
+    if not (_overlap(*pair.texts) or _overlap(*map(as_english, pair.texts))):
         return 0
     from consolidator.memory.reconcile.rivalry import rivalry  # NumPy is slow to load
 
     return min(rivalry(*pair.texts), SUREST_RIVALRY)
+
+
+def _overlap(one: str, other: str) -> bool:
+    old, new = read(one).stems, read(other).stems
+    return len(old & new) >= max(1, LEAST_OVERLAP * min(len(old), len(new)))
 
 
 def _odds(chance: float) -> float:

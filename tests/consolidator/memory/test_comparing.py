@@ -41,6 +41,7 @@ REWORDED_CHANGES = [
     ("Glaze orders: at most 40 kg", "One order of glaze can be up to 65 kg."),
     ("The database is MySQL.", "We migrated the database to Postgres last week because of replication lag."),
     ("Las facturas se envían los lunes.", "Envío de cada factura: el jueves."),
+    ("Datenbank: MySQL", "Die Datenbank ist jetzt Postgres."),
 ]
 
 

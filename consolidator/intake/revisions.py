@@ -10,6 +10,7 @@ from itertools import islice
 from rapidfuzz import fuzz, process
 
 from episodes.keys import first_format_keys
+from episodes.markdown.home import is_a_name_for_home
 from episodes.model import UNKNOWN, Episode, Line, Project, folded
 from episodes.readers import notes
 from episodes.secrets import MASK
@@ -47,6 +48,7 @@ def revision_of(
     def has_another_subject(old: StoredLine, line: Line) -> bool:
         """A fact takes its subject from the line above, so a change there is an edit of the fact's own line."""
         is_refiled = not may_be_one_project(old.project, name(line.project))
+        is_refiled = is_refiled and not is_a_name_for_home(old.project, episode.source, line.project)
         return (is_refiled and may_be_refiled_by_hand(line)) or old.parent not in {None, parent(line)}
 
     def may_be_refiled_by_hand(line: Line) -> bool:

@@ -16,10 +16,10 @@ _MANIFESTS |= {"build.gradle", "build.gradle.kts", "composer.json", "CMakeLists.
 _MANIFESTS |= {"pubspec.yaml", "project.godot", "deno.json", "build.zig", "meson.build", "platformio.ini"}
 _SOURCE_FOLDERS = {"src", "app", "apps", "frontend", "backend", "packages", "cmd", "crates"}
 _TEST_FOLDERS = {"tests", "test", "spec", "__tests__"}
-_AGENTS_FILES = {"SOUL.md", "HEARTBEAT.md"}
 # No list of manifests knows every language, so a project's usual layout counts too.
-_OF_ONE_PROJECT = {"src", "docs", "tests", "CHANGELOG.md", "DEVLOG.md"}
-_OF_MANY_PROJECTS = {"projects", "memory", "MEMORY.md"}
+_OF_ONE_PROJECT = {"src", "tests", "CHANGELOG.md", "DEVLOG.md"}
+_AN_AGENTS_MEMORY = {"memory", "MEMORY.md"}
+_OF_MANY_PROJECTS = {"projects", *_AN_AGENTS_MEMORY}
 # People keep their notes about everything in a repository too, and so do agents.
 _NOTEBOOK_NAME = re.compile(r"notes|vault|brain|journal|diary|wiki|memor|workspace|backup|obsidian|claw|logs?\b", re.I)
 _OF_AN_AGENT = re.compile(r"my|personal|ai|agents?|assistant|bot|v\d*|\d+", re.IGNORECASE)
@@ -43,7 +43,7 @@ def home_of(folder: Path) -> Home | None:
     words, root = words_of(project.name), Path(project.folder)
     if not words or is_generic(project.name):
         return None
-    is_an_agents = _has_any(root, _AGENTS_FILES)
+    is_an_agents = _is_an_agents_workspace(root)
     if is_named_as_a_notebook(project.name) and (is_an_agents or not _is_a_tested_program(root)):
         return None
     if is_an_agents and len([*filterfalse(_OF_AN_AGENT.fullmatch, words)]) <= 1 and not has_manifest(root):
@@ -53,6 +53,10 @@ def home_of(folder: Path) -> Home | None:
     else:
         holds_code = _is_in_docs(folder) or _is_laid_out_as_a_program(root)
     return Home(project, holds_code and not is_a_vault(root), is_an_agents)
+
+
+def _is_an_agents_workspace(root: Path) -> bool:
+    return _has_any(root, ["SOUL.md"]) or (_has_any(root, ["HEARTBEAT.md"]) and _has_any(root, _AN_AGENTS_MEMORY))
 
 
 def _is_in_docs(folder: Path) -> bool:
@@ -81,6 +85,12 @@ def mention_of(repository: str) -> re.Pattern[str]:
     elif len(short) == 1 and len(short[0]) > _SHORT_WORD and not is_generic(short[0]):
         names.append(f"(?-i:{short[0].title()})")
     return re.compile(rf"(?<![a-z0-9])(?:{'|'.join(names)})(?![a-z0-9])", re.IGNORECASE)
+
+
+def is_a_name_for_home(name: str, path: Path, project: Project) -> bool:
+    """Whether `project` is the repository that the note lies in, and `name` is what people call it."""
+    home = home_of(path.absolute().parent)
+    return home is not None and home.project == project and bool(mention_of(project.name).fullmatch(name))
 
 
 def at_home(path: Path, nodes: Sequence[Node], projects: list[Project], main_homes: Collection[str]) -> list[Project]:

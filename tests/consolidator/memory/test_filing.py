@@ -123,11 +123,13 @@ def test_a_recurring_label_is_a_project_unless_it_is_a_person_a_tool_or_an_activ
         ("kiln", ["go.mod", "SOUL.md", "src"], f"Heartbeat\n  - {PORT}", "unknown"),
         ("zorbl-v2", ["SOUL.md"], f"Zorbl is up again.\n- {PORT}", "unknown"),
         ("seed-bank", ["SOUL.md"], f"Seed Bank is up again.\n- {PORT}", "seed-bank"),
-        ("kiln", ["go.mod", "HEARTBEAT.md"], PORT, "unknown"),
+        ("kiln", ["go.mod", "HEARTBEAT.md", "MEMORY.md"], PORT, "unknown"),
+        ("kiln", ["go.mod", "HEARTBEAT.md"], PORT, "kiln"),
         ("kiln", ["src/Kiln.csproj"], PORT, "kiln"),
         ("kiln", ["backend/pyproject.toml"], PORT, "kiln"),
-        ("kiln", ["asm/boot.s", "docs/layout.md"], PORT, "kiln"),
-        ("kiln", ["docs/layout.md", "projects/loom.md"], PORT, "unknown"),
+        ("kiln", ["asm/boot.s", "CHANGELOG.md"], PORT, "kiln"),
+        ("kiln", ["docs/passport.pdf"], PORT, "unknown"),
+        ("kiln", ["src/build.sh", "projects/loom.md"], PORT, "unknown"),
         ("kiln", ["backend/caching.md"], PORT, "unknown"),
         ("my-notes", ["package.json"], PORT, "unknown"),
         ("my-notes", ["package.json", "src/pages/index.astro"], PORT, "unknown"),
@@ -145,14 +147,15 @@ def test_a_note_in_a_projects_repository_is_about_it(cli, tmp_path, name, files,
     assert projects_of(cli, "8410") == [project]
 
 
-def test_no_line_is_read_again_when_its_repository_turns_out_to_hold_code(cli, tmp_path):
-    note = repository(tmp_path / "kiln") / "log.md"
-    note.write_text(f"- {PORT}\n")
+@pytest.mark.parametrize(("top", "before"), [("", "unknown"), ("---\nproject: Zorbl\n---\n", "Zorbl")])
+def test_no_line_is_read_again_when_its_repository_turns_out_to_hold_code(cli, tmp_path, top, before):
+    note = repository(tmp_path / "zorbl-server") / "log.md"
+    note.write_text(f"{top}- {PORT}\n")
     cli("--episodes", note)
     (note.parent / "src").mkdir()
-    note.write_text(f"- {PORT}\n- {BACKUPS}\n")
+    note.write_text(f"{top}- {PORT}\n- {BACKUPS}\n")
     cli("--episodes", note)
-    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [["unknown"], ["kiln"]]
+    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [[before], ["zorbl-server"]]
     assert cli.json("drops") == []
 
 

@@ -89,24 +89,24 @@ class Looker:
             changes, first_look = self._compare(session, episode)
             unread = self._unread(session, self._selected(readable), changes.revision)
             old = first_look.leaves_out(episode.lines, self.since)
+            if added := self._added(session, unread, changes):
+                added -= first_look.leaves_out(episode.lines, first_look.floor)
+            later = redated(episode, added, options)
             if self.since > self.floor:  # the user gave it, and it holds for new lines too
-                old |= {line.n for line in unread if line.time.date() < self.since}
+                old |= {line.n for line in unread if later.get(line.n, line).time.date() < self.since}
             recent = [line for line in unread if line.n not in old]
             due = without_echoes(recent, session, self._last_claim_id)
-            if added := self._added(session, due, changes):
-                added -= first_look.leaves_out(episode.lines, first_look.floor)
         echoes = {line.n for line in recent} - {line.n for line in due}
         reasons = barred | dict.fromkeys(echoes, ECHO) | {line.n: TOO_OLD for line in unread if line.n in old}
         skipped = {why: [line for line in episode.lines if reasons.get(line.n) == why] for why in set(reasons.values())}
-        later = redated(episode, added, options)
         lines = [later.get(line.n, line) for line in readable if line.n not in echoes]
         return Look(replace(episode, lines=lines), [later.get(line.n, line) for line in due], skipped, changes)
 
-    def _added(self, session: Session | None, due: Sequence[Line], changes: Changes) -> set[int]:
-        """The numbers of a note's due lines that came after the first look at it, and are no edits of others."""
+    def _added(self, session: Session | None, unread: Sequence[Line], changes: Changes) -> set[int]:
+        """The numbers of a note's unread lines that came after the first look at it, and are no edits of others."""
         if not session or changes.first_look or self.selection.again:
             return set()
-        keys = {line.key: line.n for line in due if line.offset is None}
+        keys = {line.key: line.n for line in unread if line.offset is None}
         edits = {*changes.revision.gone.values(), *(each.became for each in stored.edited_into(session, keys))}
         return {n for key, n in keys.items() if key not in edits}
 

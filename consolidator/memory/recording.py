@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from datetime import datetime
 from functools import cache
 
 from sqlalchemy import func, select
@@ -79,6 +80,9 @@ def new_claim(candidate: Candidate, source: str, **place: int) -> tables.ClaimRo
     cited = [each.line for each in candidate.claim.cited]
     said_at = max(line.time for line in cited)
     first_own = candidate.claim.evidence[0].line
+    dated_by, now = first_own.dated_by, datetime.now(said_at.tzinfo)
+    if said_at.date() > now.date():  # tomorrow's note, begun today, must not outrank what today brings
+        said_at, dated_by = now, "clock"
     row = tables.ClaimRow(
         **place,
         text=candidate.claim.text,
@@ -89,7 +93,7 @@ def new_claim(candidate: Candidate, source: str, **place: int) -> tables.ClaimRo
         attribution=candidate.attribution,
         kind=candidate.kind,
         heading=candidate.heading,
-        dated_by=first_own.dated_by,
+        dated_by=dated_by,
         is_quoted=candidate.claim.is_quote,
         citations=[
             tables.CitationRow(

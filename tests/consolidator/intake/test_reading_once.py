@@ -213,6 +213,23 @@ def test_a_value_added_to_a_note_that_was_begun_long_ago_is_no_history(cli, vaul
     assert read(cli) == []
 
 
+def test_since_goes_by_the_day_on_which_a_line_was_added(cli, vault):
+    top = f"---\nproject: kiln\ndate: {day(60)}\n---\n- {CACHE}\n"
+    (path := vault / "setup.md").write_text(top)
+    cli()
+    path.write_text(f"{top}- {OFFICE}\n")
+    assert read(cli, "--since", "2d") == [OFFICE]
+
+
+@pytest.mark.parametrize(("days_ago", "facts", "waiting"), [(0, [7001], [7002]), (1, [7001], [])])
+def test_a_note_named_for_tomorrow_was_written_no_later_than_it_was_read(cli, note, days_ago, facts, waiting):
+    note(PORT.format(7001), days_ago=-1)
+    cli()
+    note(PORT.format(7002), days_ago=days_ago)
+    cli()
+    assert (cli.texts("facts"), cli.texts("review")) == ([*map(PORT.format, facts)], [*map(PORT.format, waiting)])
+
+
 def test_an_old_line_keeps_its_day_when_it_is_read_late_or_corrected(cli, vault):
     text = f"---\nproject: kiln\ndate: {day(60)}\n---\n- {CACHE}\n- {PORT.format(7000)}\n"
     (vault / "setup.md").write_text(text)

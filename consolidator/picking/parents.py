@@ -3,15 +3,21 @@
 A line's own `parents` are part of its key. What is found beyond them is kept here, so that no line is read again.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from consolidator.picking.blocks import Block, is_heading, is_prose, plain
+from consolidator.picking.framing import WORDS_OF_A_SCOPE, turning_words
 from consolidator.picking.wrapping import COLONS, breaks_off
 from episodes.model import Line
 
 _LONGEST = 1_200  # characters. Everything under it reads it again, so of a longer one a line stands alone
+_LABEL_WORDS, _TURNING_LABEL_WORDS = 4, 12
+_BULLET_HEADING = re.compile(r"- #{1,6} ")
+_STATUS = re.compile(r"status:?", re.IGNORECASE)
+_NOT_IN_FORCE = re.compile(r"\W*(?:proposed|rejected|superseded|deprecated)\b", re.IGNORECASE)
 
 
 class Parent(NamedTuple):
@@ -29,20 +35,45 @@ class Parents:
     def begin_a_message(self) -> None:
         self._section: int | None = None  # a heading that is underlined with dashes
         self._opener: int | None = None  # in "We do not want to", with no colon, the list under it ends the sentence
-        self._end = 0
+        self._label: int | None = None  # "Staging", on a line of its own, holds for the list or paragraph after it
+        self._bullet: Line | None = None  # Logseq's `- ## Staging` holds for its siblings, if it has no children
+        self._frame: tuple[Line, Sequence[int]] | None = None  # a record's status or a proposal, and its parents
+        self._last: Block | None = None
 
     def of(self, block: Block) -> list[Parent]:
         """Outermost first."""
         first = block.lines[0]
-        if is_prose(first) or is_heading(first) or first.n > self._end + 1:
+        self._close(block)
+        known = (self._by_number[n] for n in first.parents if n in self._by_number)
+        found = [each for each in known if _governs(each.whole, first)]
+        beyond = self._section, self._opener, self._label, self._bullet and self._bullet.n
+        found += (self._by_number[n] for n in (*beyond, self._frame and self._frame[0].n) if n is not None)
+        self._remember(block)
+        return sorted({each.whole.n: each for each in found}.values(), key=lambda each: each.whole.n)
+
+    def _close(self, block: Block) -> None:
+        """Ends what does not reach this block."""
+        first, last = block.lines[0], self._last
+        if last and (is_prose(first) or is_heading(first) or first.n > last.lines[-1].n + 1):
             self._opener = None
         if block.is_underlined or first.text.startswith(("# ", "## ")):
             self._section = None
-        known = (self._by_number[n] for n in first.parents if n in self._by_number)
-        found = [each for each in known if _governs(each.whole, first)]
-        found += (self._by_number[n] for n in (self._section, self._opener) if n is not None)
-        self._remember(block)
-        return sorted({each.whole.n: each for each in found}.values(), key=lambda each: each.whole.n)
+        if last and self._label == last.lines[0].n:
+            self._after_a_label(last, block)
+        elif is_heading(first) or is_prose(first):
+            self._label = None
+        if self._bullet and (_BULLET_HEADING.match(first.text) or not _is_beside(self._bullet, first)):
+            self._bullet = None
+        if self._frame and not set(self._frame[1]) <= set(first.parents):
+            self._frame = None
+
+    def _after_a_label(self, label: Block, block: Block) -> None:
+        own, first = label.lines[0], block.lines[0]
+        led_to_code = any(n in self._by_number for n in range(own.n + 1, first.n))
+        if is_heading(first) and not led_to_code and _frames_a_reply(label):
+            self._frame = own, ()
+        if led_to_code or is_heading(first) or (is_prose(first) and (_is_a_label(block) or not _heads_prose(label))):
+            self._label = None
 
     def _remember(self, block: Block) -> None:
         first, last, lines = block.lines[0], block.lines[-1], block.paragraph
@@ -53,7 +84,48 @@ class Parents:
             self._section = first.n
         if is_prose(first) and breaks_off(last.text):
             self._opener = last.n
-        self._end = last.n
+        if _is_a_label(block):
+            self._label = first.n
+        if _BULLET_HEADING.match(first.text):
+            self._bullet = first
+        self._remember_a_status(block)
+        self._last = block
+
+    def _remember_a_status(self, block: Block) -> None:
+        """A decision record's words hold only if it was accepted."""
+        first, above = block.lines[0], self._last
+        label, _, value = block.text.partition(": ")
+        if _STATUS.fullmatch(label) and _NOT_IN_FORCE.match(value) and first.parents:
+            self._frame = first, first.parents
+        elif above and _STATUS.fullmatch(above.text) and _NOT_IN_FORCE.match(block.text) and above.lines[0].parents:
+            self._frame = first, above.lines[0].parents
+
+
+def _is_a_label(block: Block) -> bool:
+    written, words = block.lines[0].text, block.text.split()
+    if len(block.lines) > 1 or block.is_underlined or not is_prose(block.lines[0]) or not words:
+        return False
+    if block.text.endswith(COLONS) or (written.startswith("**") and written.endswith("**")):
+        most = _TURNING_LABEL_WORDS if turning_words(block.text) else _LABEL_WORDS
+        return len(words) <= most and not block.text.endswith((".", "!", "?")) and ": " not in block.text
+    return len(words) <= _LABEL_WORDS and words[0][0].isupper() and all(map(str.isalpha, words))
+
+
+def _heads_prose(label: Block) -> bool:
+    """In a plain log, words with no mark are just the entry before. And "Why this matters:" is no subject."""
+    is_marked = label.text.endswith(COLONS) or label.text.isupper() or label.lines[0].text.startswith("**")
+    return is_marked and (len(label.text.split()) <= WORDS_OF_A_SCOPE or bool(turning_words(label.text)))
+
+
+def _frames_a_reply(label: Block) -> bool:
+    """As "Here is what I propose:" does, above headings of its own."""
+    return label.lines[0].role == "assistant" and label.text.endswith(COLONS) and bool(turning_words(label.text))
+
+
+def _is_beside(bullet: Line, line: Line) -> bool:
+    depth = len(bullet.parents)
+    is_within = tuple(line.parents[:depth]) == tuple(bullet.parents) and not is_heading(line)
+    return is_within and bullet.n not in line.parents
 
 
 def _governs(parent: Line, line: Line) -> bool:

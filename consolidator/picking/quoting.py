@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from consolidator.picking.blocks import LONGEST_JOINED, is_heading, plain
+from consolidator.picking.framing import WORDS_OF_A_SCOPE, turning_words
 from consolidator.picking.glossary import gloss
 from consolidator.picking.statements import Statement
 from consolidator.picking.wrapping import COLONS, breaks_off
@@ -36,13 +37,6 @@ _COUNTED_PART = re.compile(r"^(?:session|part) \d+ [-–—] ", re.IGNORECASE)
 _A_DAYS_NOTE = re.compile(r"^(?:[\w.-]+/)*\d{4}-\d\d-\d\d\.md\b")
 _DIVIDERS = " ,-–—"
 _TIME_ZONE = re.compile(r"^ ?(\(?)(?:UTC|[A-Z]{1,2}T|[ACEWN][EZ][SD]T|WIB)\b(?:[+-]\d\d?)?(?=\W{2}|\W?$)")
-# Under such a heading a line says what is not so, or not yet, or no longer. Without it, it would say the opposite.
-_TURNS_THE_MEANING = re.compile(
-    r"\b(?:no|not|never|\w+n['’]ts?|avoid|to[ -]?dos?|if|unless|either|before|maybe|should|could|might|would|will"
-    r"|ideas?|options?|alternatives?|propos\w+|plan(?:s|ned)|next|future|later|wish\w*|hypothes\w+|assumptions?"
-    r"|rejected|abandoned|discarded|deprecated|obsolete|outdated|myths?|wrong)\b",
-    re.IGNORECASE,
-)
 _PRONOUN = re.compile(r"\b(?:it|its|this|these|they|them|both|same)\b", re.IGNORECASE)
 # A label such as "Fix:", or a verb. A gloss makes "the" of the pronoun "das".
 _NO_SUBJECT = re.compile(r"\w+:|(?:\w{3,}ed|(?:the )?(?:has|is|was)|needs?|now)\b", re.IGNORECASE)
@@ -79,8 +73,8 @@ def under_its_subject(sentence: str, statement: Statement) -> str:
     """A sentence may say "the script" where only the heading tells which."""
     titles = subjects(statement)
     opens_with_a_name = any(each.kind in {"path", "identifier"} for each in hard_tokens(" ".join(sentence.split()[:2])))
-    named = stems_of(titles[-1]) - _SECTION_WORDS if titles else set()
-    has_its_subject = not named or opens_with_a_name or len(named & stems_of(sentence)) * 2 > len(named)
+    named = _names(titles[-1]) - _SECTION_WORDS if titles else set()
+    has_its_subject = not named or opens_with_a_name or len(named & _names(sentence)) * 2 > len(named)
     is_framed = all(_turning_words(title, statement) <= _turning_words(sentence, statement) for title in titles)
     return sentence if has_its_subject and is_framed else f"{' – '.join(titles)}: {sentence}"
 
@@ -88,10 +82,25 @@ def under_its_subject(sentence: str, statement: Statement) -> str:
 def own_words(statement: Statement) -> str:
     """A table's row gets the names of its columns."""
     text = _dated(_PLEASANTRY.sub("", _TICK.sub("Done: ", statement.text)), statement)
-    header = next((plain(line.text) for line in statement.above if line.text.startswith("|")), "").split(" | ")
-    if len(header) > 1 and len(cells := text.split(" | ")) == len(header):
-        return "; ".join(f"{name}: {cell}" for name, cell in zip(header, cells, strict=True))
+    columns, cells = _filled_columns(statement), text.split(" | ")
+    if len(cells) == len(columns):
+        return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(columns, cells, strict=True))
     return text
+
+
+def _filled_columns(statement: Statement) -> list[str]:
+    """The names above those cells of its row that are not empty."""
+    header, row = (
+        _cells(next((line.text for line in statement.above if line.text.startswith("|")), "")),
+        statement.lines[0],
+    )
+    if len(header) < 2 or len(cells := _cells(row.text)) != len(header):
+        return []
+    return [plain(name) for name, cell in zip(header, cells, strict=True) if cell]
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in row.removeprefix("|").removesuffix("|").split("|")]
 
 
 def needs_the_sentence_before(statement: Statement) -> bool:
@@ -139,22 +148,34 @@ def _readings(text: str, statement: Statement) -> list[str]:
 
 
 def _turning_words(text: str, statement: Statement) -> set[str]:
-    return {word.lower() for reading in _readings(text, statement) for word in _TURNS_THE_MEANING.findall(reading)}
+    return set().union(*map(turning_words, _readings(text, statement)))
 
 
 def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list[str]:
-    said = stems_of(statement.text)
+    said, is_named = _names(statement.text), False
     found: list[str] = []
     known = _SECTION_WORDS | stems_of(statement.lines[0].project.name)
     for title in titles:
-        named = stems_of(title) - known
+        named = _names(title) - known
         if found and len(f"{found[0]} {title}") > _LONGEST_SUBJECT:
             break
-        if named and not named <= said:
+        if named and not named <= said and (not is_named or _is_a_scope(title, statement)):
             found.append(title)
-        if len(found) == _MOST_SUBJECTS or (len(named) > 1 and named <= said):
+        if len(found) == _MOST_SUBJECTS:
             break
+        is_named = is_named or (len(named) > 1 and named <= said)
     return found
+
+
+def _is_a_scope(title: str, statement: Statement) -> bool:
+    """Above one that the statement repeats, a short heading still says where or whether it holds: "Staging"."""
+    is_the_notes_title = any(line.text.startswith("# ") and title in line.text for line in statement.above)
+    return len(title.split()) <= WORDS_OF_A_SCOPE and not is_the_notes_title
+
+
+def _names(text: str) -> set[str]:
+    """An address or a version has no stem, and can be all of a heading."""
+    return stems_of(text) | {each.text for each in hard_tokens(text) if each.kind in ("address", "version")}
 
 
 def _titles(statement: Statement) -> Iterator[str]:

@@ -25,6 +25,7 @@ _ROUTINE_FROM, _OPENING_WORDS = 3, 4
 _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _QUESTION_MARKS = ("?", "？")
+_WHOM_TO_ASK = re.compile(r"\? \((?:ask|check|confirm|verify|tbd|tbc)\b[^()]{0,80}\)\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Statement:
 
 
 def is_a_question(text: str) -> bool:
-    return text.rstrip("*_\"”') ").endswith(_QUESTION_MARKS)
+    return text.rstrip("*_\"”') ").endswith(_QUESTION_MARKS) or bool(_WHOM_TO_ASK.search(text))
 
 
 def statements_of(lines: Sequence[Line]) -> Iterator[Statement]:
@@ -123,7 +124,8 @@ def _messages(turn: Sequence[Line]) -> list[list[Line]]:
 
 def _goes_on_from(last: Statement, statement: Statement) -> bool:
     """A paragraph that opens with "It" or "This means" is about the one before. A list's items stand side by side."""
-    are_paragraphs = all(map(is_prose, (last.lines[0], statement.lines[0]))) and last.above == statement.above
+    is_in_one_section = statement.above in (last.above, [each for each in last.above if not is_prose(each)])
+    are_paragraphs = all(map(is_prose, (last.lines[0], statement.lines[0]))) and is_in_one_section
     return are_paragraphs and not statement.before and leans_on_context(statement.text)
 
 

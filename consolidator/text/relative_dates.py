@@ -11,6 +11,9 @@ _TAKES_A_BARE_DATE = re.compile(r"\b(?:on|since|by|until|till|from|for|of|to|bef
 _NEEDS_AN_EVENT = re.compile(r"\b(?:from|for|of|to|before|after|than) $")
 _EVENT = re.compile(r"\b(?:\w{3,}ed|was|were|will|due|set|went)\b")
 _HABIT = re.compile(r"\b(?:each|every|always|whenever|by default)\b|\bthe (?:last|next) \w+day\b")
+# What a thing does, and then which ones it does that to: "it counts orders placed today".
+_WHICH_ONES = re.compile(r" (?!was|has|its|this|as|is)[a-z]+s (?:[a-z]+ ){0,2}[a-z]+s \w{3,}ed $")
+_A_NAME_BEFORE = re.compile(r"\w [A-Z]\w* $")  # "the USA Today feed"
 _PART_OF_A_NAME = re.compile(r"[-_/(=]|\.\w|['’]s")
 
 
@@ -20,6 +23,7 @@ def with_absolute_dates(text: str, written_on: date) -> str:
     for found in reversed(list(RELATIVE.finditer(plain))):
         before, after = text[: found.start()], text[found.end() :]
         is_prose = before[-1:] in " (" and before.count("`") % 2 == 0 and not _PART_OF_A_NAME.match(after)
+        is_prose = is_prose and not (text[found.start()].isupper() and _A_NAME_BEFORE.search(before))
         days = [day for form in relative_dates(found[0], written_on) if (day := _FULL_DATE.fullmatch(form))]
         if is_prose and len(days) == 1 and _means_one_day(found):
             preposition = "" if _TAKES_A_BARE_DATE.search(before.lower()) else "on " if before else "On "
@@ -30,6 +34,8 @@ def with_absolute_dates(text: str, written_on: date) -> str:
 def _means_one_day(found: re.Match[str]) -> bool:
     """In "the filter defaults to today", it is whichever day that is done on."""
     before = found.string[: found.start()]
+    if (which := _WHICH_ONES.search(before)) and not _EVENT.search(before, 0, which.start()):
+        return False
     is_general = _HABIT.search(found.string) or (_NEEDS_AN_EVENT.search(before) and not _EVENT.search(before))
     is_past = (found["word"] == "yesterday" or found["count"]) and _EVENT.search(before)
     return bool((found["word"] or found["count"] or found["which"]) and (is_past or not is_general))

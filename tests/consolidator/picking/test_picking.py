@@ -99,7 +99,7 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
         ("## Before\n- The pool has 4 slots", ["Before: The pool has 4 slots"]),
         (
             "# Rejected ideas\n## Cache\n### Redis layer\n- The Redis layer holds carts",
-            ["Rejected ideas: The Redis layer holds carts"],
+            ["Rejected ideas – Cache: The Redis layer holds carts"],
         ),
         ("## Gateway (PROD)\n- Port is 443", ["Gateway (PROD): Port is 443"]),
         ("## 14:05 CEST - Gateway\n- Port is 443", ["Gateway: Port is 443"]),

@@ -4,6 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.agents import converse, repository
+
 
 @pytest.fixture
 def kept(cli, ollama, note, picks_all):
@@ -112,3 +114,79 @@ def test_a_pronoun_within_a_sentence_does_not_make_one_fact_of_two(cli, ollama, 
     first = "Staging runs Postgres 15 on the host alder."
     note(f"{first} Production keeps its backups on the NAS in Lisbon.")
     assert cli.json("episodes")[0]["statements"][0]["text"] == first
+
+
+SESSIONS = "Sessions are stored in Redis on port 6380."
+
+
+@pytest.mark.parametrize(
+    ("above", "subject"),
+    [
+        ("## 192.0.2.5\n- ", "192.0.2.5"),
+        ("## v2\n- ", "v2"),
+        ("Staging\n\n- ", "Staging"),
+        ("Staging:\n\n", "Staging"),
+        ("NEVER DO THIS\n\n", "NEVER DO THIS"),
+        ("What we must never do:\n\n", "What we must never do"),
+        ("**Rejected ideas**\n\n", "Rejected ideas"),
+        ("- ## Rejected ideas\n- Carts are kept in a cookie\n- ", "Rejected ideas"),
+        ("## Icebox\n### Redis port\n- ", "Icebox"),
+        ("## Out of scope\n### Redis port\n- ", "Out of scope"),
+        ("# Notes\n## Status\nRejected\n## Decision\n", "Rejected"),
+        ("# Notes\nStatus: Superseded\n\n## Decision\n", "Status: Superseded"),
+    ],
+)
+def test_what_says_where_or_whether_it_holds_stays_with_a_quote(kept, above, subject):
+    assert kept(f"{above}{SESSIONS}\n")[-1] == f"{subject}: {SESSIONS}"
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Fixed the login\n\n",
+        "**All tests pass.**\n\n",
+        "Why this matters:\n\n",
+        "Staging:\n\nCarts are kept in a cookie there.\n\n",
+        "This will fail:\n```\nmake\nmake all\nmake test\n```\n",
+        "- ## Rejected ideas\n  - Carts are kept in a cookie\n- ",
+        "# Workshop diary\n## Redis port\n- ",
+        "# Notes\n## Status\nAccepted\n## Decision\n",
+        "## Carts\nStatus: Rejected\n## Notes\n",
+    ],
+)
+def test_a_label_reaches_no_further_than_what_it_heads(kept, above):
+    assert kept(f"{above}{SESSIONS}\n")[-1] == SESSIONS
+
+
+def test_a_proposal_stays_one_under_its_own_headings(cli, ollama, home, picks_all):
+    reply = f"Here is what I propose:\n\n## Redis port\n\n- {SESSIONS}"
+    converse("a", repository(home / "kiln"), ("user", "Where do sessions go?"), ("assistant", reply))
+    assert cli.json()["candidates"][-1]["text"] == f"Here is what I propose: {SESSIONS}"
+
+
+def test_a_row_with_an_empty_cell_keeps_the_names_of_its_columns(kept):
+    table = "| Task | Done | Owner |\n|---|---|---|\n| Pin the compiler | | Ines |\n"
+    assert kept(table) == ["Task: Pin the compiler; Owner: Ines"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "-\t[ ] {}",
+        "- **TODO** {}",
+        "- Todo: {}",
+        "- 待办：{}",
+        "> [!todo]\n> {}",
+        "- ~~{}~~ (wrong)",
+        "- {}? (ask Ines)",
+    ],
+)
+def test_an_open_task_or_question_is_no_fact_however_it_is_marked(kept, form):
+    assert kept(form.format(SESSIONS[:-1])) == []
+
+
+@pytest.mark.parametrize(
+    "line", ["The report only lists parcels shipped today.", "The feed of Chemistry Today needs a key."]
+)
+def test_today_stays_where_it_is_no_one_day(kept, line):
+    assert kept(f"- {line}\n") == [line]

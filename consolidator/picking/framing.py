@@ -1,0 +1,17 @@
+"""Words under which a line says what is not so, or not yet, or no longer. Without them, it would say the opposite."""
+
+import re
+
+WORDS_OF_A_SCOPE = 2  # a heading this short may say where or whether a line holds, in words that no list has
+_TURNS_THE_MEANING = re.compile(
+    r"\b(?:no|not|never|\w+n['’]ts?|avoid|to[ -]?dos?|if|unless|either|before|maybe|should|could|might|would|will"
+    r"|ideas?|options?|alternatives?|propos\w+|suggest\w*|plan(?:s|ned)|next|future|later|wish\w*|hypothes\w+"
+    r"|assumptions?|backlog|roadmap|someday|upcoming|tomorrow|out of scope|non-goals?|deferred|postponed"
+    r"|rejected|declined|abandoned|discarded|reverted|rolled back|cancell?ed|superseded|deprecated|obsolete|outdated"
+    r"|myths?|wrong)\b",
+    re.IGNORECASE,
+)
+
+
+def turning_words(text: str) -> set[str]:
+    return {word.lower() for word in _TURNS_THE_MEANING.findall(text)}

@@ -9,10 +9,10 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from episodes.model import DateOrder, EpisodeError, ReadOptions
+from episodes.months import FOREIGN_MONTH, month_number
 from episodes.text import file_errors
 
 SLACK = timedelta(days=1)  # a log may be written in a time zone that is ahead
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
@@ -30,6 +30,8 @@ _DATES = tuple(
         rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
         rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}",
         rf"(?P<first>\d\d?)(?P<gap>[-/._])(?P<second>\d\d?)(?P=gap){_YEAR}",
+        rf"(?P<day>\d\d?)(?:\.|er|º)?(?: de)?[ _-](?P<month>(?u:{FOREIGN_MONTH}))(?: de|,)?[ _-]{_YEAR}",
+        r"(?<!/)(?P<first>\d\d?)(?P<gap>/)(?P<second>\d\d?)/(?P<year>[23]\d)(?!/)",
     )
 )
 _YEARLESS = tuple(
@@ -44,6 +46,7 @@ WEEKDAY = (
     r"(?P<weekday>(?<![a-z])(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
     r"(?![a-z])\.?|(?:星期|周|週)[一二三四五六日天])"
 )
+_MENTIONED = re.compile(r"\b(?:the [\d-]{10} (?=[^\W\d])|(?:since|until) [\d-]{10})")  # "the 2026-03-02 outage"
 # A year's folder and a month's, or one for both, and a name that starts with the day.
 _IN_FOLDERS = re.compile(
     rf"(?:\A|/){_YEAR}(?:/(?:(?P=year)[-_. ])?|[-_. ])(?=\w)(?P<number>\d\d?)?(?:[-_. ]{{0,3}}{_MONTH})?"
@@ -105,17 +108,13 @@ def order_shown(dates: Iterable[re.Match[str]]) -> dict[str, DateOrder]:
     return {gap: orders.pop() for gap, orders in shown.items() if len(orders) == 1}
 
 
-def month_number(month: str) -> int:
-    return int(month) if month.isdigit() else _MONTHS.index(month[:3].casefold()) + 1
-
-
 def readings(match: re.Match[str]) -> list[date]:
     parts = match.groupdict()
     if "first" in parts:
         orders = [(int(parts["second"]), int(parts["first"])), (int(parts["first"]), int(parts["second"]))]
     else:
         orders = [(month_number(parts["month"]), int(parts["day"]))]
-    year = int(parts["year"])
+    year = int(parts["year"]) + 2000 * (len(parts["year"]) == 2)
     return [
         date(year, month, day) for month, day in orders if 1 <= month <= 12 and 1 <= day <= monthrange(year, month)[1]
     ]
@@ -160,7 +159,7 @@ def moment(day: date, clock: time | None, zone: tzinfo) -> datetime:
 
 def date_in_name(path: Path, options: ReadOptions) -> date | None:
     """From `2026-03-02.md`, or from folders as in `2026/03/02.md`, `2026/03-March/02-Monday.md` or `2026-03/02.md`."""
-    if day := find_date(path.stem, path, options):
+    if day := find_date(_MENTIONED.sub("", path.stem), path, options):
         return day
     nested = _IN_FOLDERS.search("/".join([*path.parts[-3:-1], path.stem]))
     if not nested or not (month := nested["number"] or nested["month"]):

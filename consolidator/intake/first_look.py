@@ -1,7 +1,7 @@
 """Which lines are too old to read. The floor limits only the first look at a file: what is added later is due."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from episodes.keys import ContentKeys, digest
@@ -21,7 +21,13 @@ class FirstLook:
         """Their numbers. A line that only its file's age dates stays old when the file changes."""
         if not self.too_old:
             return set()
-        marked = (line for line, mark in zip(lines, _marks(lines), strict=True) if mark in self.too_old)
+        # Its date may have been added since, or be of a form that an earlier release could not read.
+        undated = _marks([replace(line, dated_by="file") for line in lines])
+        marked = (
+            line
+            for line, mark, earlier_mark in zip(lines, _marks(lines), undated, strict=True)
+            if mark in self.too_old or (earlier_mark in self.too_old and line.time.date() < self.floor)
+        )
         return {line.n for line in marked if since >= self.floor or line.time.date() < since}
 
 

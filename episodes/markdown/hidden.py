@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from episodes.markdown.outline import fence_starts
 
 _COMMENT_MARK = re.compile(r"`[^`]*+`|%%")
+_ONLY_OPENS = re.compile(r"(?<!\S)%%\w")  # as a notebook's `%%time` does
 _DRAWING = re.compile(r"#{1,2} (?:Excalidraw Data|Text Elements|Drawing)\s*")
 _DRAWING_NOTICE = "Switch to EXCALIDRAW VIEW"
 
@@ -35,6 +36,8 @@ def _blank_comments(lines: list[str], prose: Sequence[int]) -> None:
     opened: tuple[int, int] | None = None
     for at in prose:
         for mark in _COMMENT_MARK.finditer(lines[at]):
+            if opened and opened[0] != at and _ONLY_OPENS.match(lines[at], mark.start()):
+                opened = None
             if mark[0] == "%%" and opened:
                 for inside in range(opened[0], at + 1):
                     start, end = (

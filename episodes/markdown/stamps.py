@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 
 from episodes.dates import WEEKDAY, first_date, without_clocks
+from episodes.months import FOREIGN_WEEKDAY
 
 STAMP_CHARS = 200
 
 _WEEKDAY_BEFORE = re.compile(rf"{WEEKDAY}[\s,*_\[-]*(?:the )?\Z", re.IGNORECASE)
+_FOREIGN_WEEKDAY_BEFORE = re.compile(rf"{FOREIGN_WEEKDAY}[\s,]*(?:den )?\Z", re.IGNORECASE)
 _WEEKDAY_AFTER = re.compile(rf"[\s,*_\](（-]*{WEEKDAY}[)）]?", re.IGNORECASE)
 _MARKUP = " \t#*_`~[]"
 _SEPARATORS = tuple("-–—:：|,，;·•/()（）@")
@@ -49,16 +51,20 @@ def entry_stamp(text: str) -> Stamp | None:
     if not _EARLY_DIGIT.match(text) or not (parts := _around_date(text)):
         return None
     before, stamp = parts
-    if before.strip(_MARKUP + "-+•(|"):
+    if before.strip(_MARKUP + "-+•(|="):
         return None
     return stamp if _has_year(stamp) or _is_set_off(without_clocks(stamp.rest).strip(_MARKUP)) else None
+
+
+def says_nothing_else(stamp: Stamp) -> bool:
+    return not _LETTER.search(without_clocks(stamp.rest))
 
 
 def _around_date(text: str) -> tuple[str, Stamp] | None:
     text = text[:STAMP_CHARS]
     if not (found := first_date(text)):
         return None
-    before, rest, weekday = text[: found.start()], text[found.end() :], ""
+    before, rest, weekday = _FOREIGN_WEEKDAY_BEFORE.sub("", text[: found.start()]), text[found.end() :], ""
     if named := _WEEKDAY_BEFORE.search(before):
         before, weekday = before[: named.start()], named["weekday"]
     elif named := _WEEKDAY_AFTER.match(rest):

@@ -19,11 +19,13 @@ from episodes.dates import (
     readings,
 )
 from episodes.markdown.outline import Node
-from episodes.markdown.stamps import STAMP_CHARS, Stamp, entry_stamp, heading_stamp
+from episodes.markdown.stamps import STAMP_CHARS, Stamp, entry_stamp, heading_stamp, says_nothing_else
 from episodes.markdown.years import day_without_year
 from episodes.model import DatedBy, DateOrder, ReadOptions
 
 _LOOKING_BACK = timedelta(days=31)  # a note for a week or a month can be named after its last day
+_LATE_HOUR, _SMALL_HOURS = 21, 3
+_MAY_BE_AFTERNOON = re.compile(r"\D*[1-7]:\d\d(?! ?[AaPp]\.?[Mm]\b)")
 # `2024`, `March 2024` or `2024-03`, as a heading or a name.
 _PERIOD = re.compile(r"(?:#+ +)?(?:[^\W\d]+[ _-])?((?:19|20)\d\d)(?:[ _-]\w{1,9}|年.{0,4})?")
 
@@ -42,7 +44,8 @@ def note_times(
     for node, stamp in zip(nodes, stamps, strict=True):
         if (day := days.of(node, stamp)) != last_day:
             last_day, clock = day, None
-        clock = _clock_set_by(node, stamp, opens_day=node.n in days.opened_at) or clock
+        if stated := _clock_set_by(node, stamp, opens_day=node.n in days.opened_at):
+            clock = _going_on(clock, stated, node.text) if clock else stated
         yield moment(day or days.changed, clock, options.timezone), "file" if not day else "clock" if clock else "day"
 
 
@@ -57,6 +60,7 @@ class _Days:
         self._of_file = date_in_name(path, options) or find_date(fields.get("date", ""), path, options)
         self.opened_at: dict[int, date] = {}
         self._previous: date | None = None
+        self._divider: Node | None = None
         self._headings: set[int] = set()
         self._periods = {0: _period(path.stem) or _period(path.parent.name)}  # by heading; 0 is the file
         self._paragraphs: set[int] = set()  # the dated ones that are in no list
@@ -70,7 +74,12 @@ class _Days:
         around = next((self.opened_at[n] for n in reversed(sections) if n in self.opened_at), self._of_file)
         if stamp and (day := self._day(stamp, around, sections, is_heading=node.kind == "heading")):
             self._open(node, day, sections[-1])
+            self._divider = node if node.kind == "item" and says_nothing_else(stamp) else None
             return day
+        if self._divider and node.parents == self._divider.parents and node.kind != "heading":
+            # A bullet that is only a date, with nothing under it, is a heading for those beside it.
+            self._current[node.parents[-1] if node.parents else 0] = self.opened_at[self._divider.n]
+        self._divider = None
         return next((self._current[n] for n in reversed((0, *node.parents)) if n in self._current), self._of_file)
 
     def _open(self, node: Node, day: date, section: int) -> None:
@@ -114,6 +123,15 @@ def _stamp(node: Node) -> Stamp | None:
         # A wrapped sentence can break just before a date that it mentions.
         return stamp if stamp and (node.block == node.n or stamp.rest.lstrip("*_] ").startswith(":")) else None
     return None
+
+
+def _going_on(last: time, clock: time, text: str) -> time:
+    """After 11:30, "2:15" is the afternoon. After 23:10, "00:40" is the next day, but the note is still of this one."""
+    if last.hour >= _LATE_HOUR and clock.hour < _SMALL_HOURS:
+        return last
+    if clock.hour < last.hour <= clock.hour + 12 and _MAY_BE_AFTERNOON.match(text):
+        return clock.replace(hour=clock.hour + 12)
+    return clock
 
 
 def _clock_set_by(node: Node, stamp: Stamp | None, *, opens_day: bool) -> time | None:

@@ -3,8 +3,9 @@
 from calendar import monthrange
 from datetime import date, timedelta
 
-from episodes.dates import SLACK, month_number
+from episodes.dates import SLACK
 from episodes.markdown.stamps import Stamp
+from episodes.months import month_number
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _NEAR = timedelta(days=45)

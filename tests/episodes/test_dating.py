@@ -124,3 +124,36 @@ def test_a_heading_that_mentions_a_date(tmp_path, heading):
 )
 def test_the_last_line(tmp_path, name, text, expected):
     assert dating(tmp_path / name, text) == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("- ## 2026-03-{}", "* 2026-03-{} Fri", "=== 2026-03-{} ===", "## 3/{}/26", "## {}. März 2026"),
+        *("## vendredi {} mars 2026", "## {} de marzo de 2026", "## {} Марта 2026"),
+    ],
+)
+def test_a_journals_days_in_other_forms(tmp_path, form):
+    assert dating(tmp_path / "a.md", f"{form.format(20)}\n- x\n\n{form.format(13)}\n- y\n- z") == "2026-03-13"
+
+
+def test_a_dated_bullet_with_words_or_children_dates_no_other(tmp_path):
+    for above in ("- 2026-03-13: moved", "- 2026-03-13\n  - moved"):
+        assert dating(tmp_path / "a.md", f"{above}\n- z") == "file"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "time"),
+    [
+        ("11:30", "2:15", "14:15"),
+        ("23:10", "00:40", "23:10"),
+        ("14:00", "09:00", "09:00"),
+        ("11:30", "2:15 am", "02:15"),
+    ],
+)
+def test_a_clock_that_seems_to_go_back(tmp_path, first, second, time):
+    assert dating(tmp_path / "2026-03-02.md", f"## {first}\n- x\n## {second}\n- y") == f"2026-03-02 {time}"
+
+
+def test_a_date_that_a_files_name_merely_mentions_dates_nothing(tmp_path):
+    assert dating(tmp_path / "Postmortem of the 2026-03-02 outage.md", "- x") == "file"

@@ -20,6 +20,8 @@ from consolidator.intake.revisions import Revision, revision_of
 from consolidator.intake.selection import Selection
 from consolidator.memory.forgotten import ForgottenLines
 from consolidator.memory.known_projects import KnownProjects
+from consolidator.picking.blocks import is_heading
+from consolidator.picking.framing import turning_words
 from episodes.databases.naming import file_of
 from episodes.keys import first_format_keys
 from episodes.model import Episode, Line
@@ -48,6 +50,12 @@ class Look:
     due: list[Line]
     skipped: Mapping[str, Sequence[Line]]  # by reason
     changes: Changes
+
+
+def _forgotten_frames(episode: Episode, due: Sequence[Line], barred: Mapping[int, str]) -> set[int]:
+    """A line that is added under a forgotten "Never" would say the opposite without it."""
+    above = {n for line in due for n in line.parents if barred.get(n) == FORGOTTEN}
+    return {line.n for line in episode.lines if line.n in above and is_heading(line) and turning_words(line.text)}
 
 
 class Looker:
@@ -99,7 +107,8 @@ class Looker:
         echoes = {line.n for line in recent} - {line.n for line in due}
         reasons = barred | dict.fromkeys(echoes, ECHO) | {line.n: TOO_OLD for line in unread if line.n in old}
         skipped = {why: [line for line in episode.lines if reasons.get(line.n) == why] for why in set(reasons.values())}
-        lines = [later.get(line.n, line) for line in readable if line.n not in echoes]
+        left_out = echoes | (barred.keys() - _forgotten_frames(episode, due, barred))
+        lines = [later.get(line.n, line) for line in episode.lines if line.n not in left_out]
         return Look(replace(episode, lines=lines), [later.get(line.n, line) for line in due], skipped, changes)
 
     def _added(self, session: Session | None, unread: Sequence[Line], changes: Changes) -> set[int]:
@@ -128,6 +137,7 @@ class Looker:
         read: set[str | None] = set()
         if session and not self.selection.again:
             read = positions.read_keys(session, [line.key for line in lines]) | set(revision.rekeyed.values())
+            read -= revision.gone.keys()
         return [line for line in lines if line.key not in read and line.key not in self.taken]
 
     def _compare(self, session: Session | None, episode: Episode) -> tuple[Changes, FirstLook]:

@@ -18,6 +18,7 @@ from store.lines import StoredLine, squeezed, start_of
 
 _LEAST_LIKENESS = 65  # of an edited line to what it was, from 0 to 100
 _MOST_COMPARED = 2_000  # new lines, for each line that is gone
+_TITLE, _LETTERS = re.compile(r"#[^#]"), re.compile(r"[^\W\d_]")
 _TELLING_LENGTH = 20  # a line this long is not inside another by chance
 
 
@@ -69,15 +70,28 @@ def revision_of(
     revision, of_the_first_format = Revision(gone=pairing.edits(day)), set(earlier_keys.values())
     is_edited, added = bool(revision.gone), {line.n for line in pairing.new.values()}
     has_one_project = len({line.project for line in episode.lines}) == 1
+    reframed = set()
     for old, key in same.items():
         if old in of_the_first_format:
             revision.redated[key] = news[key].time, news[key].dated_by
         elif episode.format == notes.FORMAT and has_another_subject(olds[old], news[key]):
             revision.gone[old] = key
+            if _says_something_else(olds[old].parent, parent(news[key])):
+                reframed.add(news[key].n)
             continue
         revision.rekeyed[old] = key
+    # A key knows only the nearest line above, but a quote stands under all of them.
+    below = (line.key for line in episode.lines if line.key not in news and not reframed.isdisjoint(line.parents))
+    revision.gone |= {key: key for key in below}
     # Only a person's own edits take a fact along.
     return revision if episode.format == notes.FORMAT else replace(revision, gone={})
+
+
+def _says_something_else(was: str | None, now: str | None) -> bool:
+    """A new count or date does not. Nor does a new title, or else a whole journal would be read again."""
+    if was is None or now is None or any(_TITLE.match(each) for each in (was, now)):
+        return False
+    return _LETTERS.findall(was.lower()) != _LETTERS.findall(now.lower())
 
 
 def may_be_one_project(one: str, other: str) -> bool:

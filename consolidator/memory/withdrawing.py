@@ -7,7 +7,8 @@ from rapidfuzz import fuzz
 from sqlalchemy.orm import Session
 
 from consolidator.memory import journal, state
-from consolidator.memory.reconcile import timeline
+from consolidator.memory.reconcile import settling, timeline
+from consolidator.memory.reconcile.relation import rewords
 from consolidator.memory.standing import named
 from store import claims
 from store import lines as stored
@@ -40,8 +41,22 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
             if twins:
                 _repeat(session, twins[0], old)
             elif old.verdict != ClaimVerdict.DROP and not _is_backed(old):
+                _doubt_if_overtaken(session, rows, old)
                 reason = f"its line was edited, and now gives {named(rows[0])}"
                 _take_out(session, old, ClaimVerdict.DROP, CORRECTED, reason)
+
+
+def _doubt_if_overtaken(session: Session, rows: Sequence[ClaimRow], old: ClaimRow) -> None:
+    """A line lower down had replaced its value. The edit may mend a slip in what is over, or be the latest word."""
+    successor = session.get(ClaimRow, old.superseded_by_id) if old.superseded_by_id else None
+    if not successor or successor.status != FactStatus.ACTIVE or successor.is_withdrawn:
+        return
+    for row in rows:
+        is_level = successor.said_at == row.said_at and successor.project_id == row.project_id
+        if is_level and row.text_key != successor.text_key and rewords(old.text, row.text):
+            reason = f"it corrects a value that {named(successor)} had replaced"
+            state.rule_with_a_finding(row, ClaimVerdict.REVIEW, settling.NAME, "proposal", reason)
+            state.hold_for(session, row, successor)
 
 
 def _follow_a_move(session: Session, row: ClaimRow, olds: Sequence[ClaimRow]) -> None:

@@ -41,7 +41,9 @@ def run_job(
                 selection = replace(selection, again=True, since=selection.since or when.EARLIEST)
             with rehearsing(settings.store_location) as rehearsal:
                 backlog = Backlog(settings, selection, rehearsal.store if rehearsal else None)
-                EpisodeLoop(backlog, RunState(models, outcome, watcher), rehearsal).run()
+                EpisodeLoop(backlog, state := RunState(models, outcome, watcher), rehearsal).run()
+                if rehearsal:
+                    _review_the_unbacked(rehearsal.store, backlog, state)
             outcome.close(models.usage())
         else:
             _real_run(models, selection, night, outcome, watcher)
@@ -71,9 +73,7 @@ def _real_run(models: Models, selection: Selection, night: date | None, outcome:
             if is_joining:
                 state.warn(f"This machine is new to the store, and starts at {backlog.floor}. For older logs: --since.")
             EpisodeLoop(backlog, state).run()
-            # What is still due may back a fact whose line is gone.
-            if backlog.covers_all_that_is_new and not (outcome.left or outcome.episodes["failed"]):
-                _review_the_unbacked(store, state)
+            _review_the_unbacked(store, backlog, state)
             _lapse_reviews(store, settings, state)
             _update_exports(store, settings, state)
             _update_search(store, settings, state)
@@ -114,11 +114,14 @@ def _finish(store: Store, run_id: int, outcome: RunOutcome, models: Models) -> N
     )
 
 
-def _review_the_unbacked(store: Store, state: RunState) -> None:
+def _review_the_unbacked(store: Store, backlog: Backlog, state: RunState) -> None:
+    if not backlog.covers_all_that_is_new or state.outcome.left or state.outcome.episodes["failed"]:
+        return  # what is still due may back a fact whose line is gone
     with store.writing() as session:
         sent = review_the_unbacked(session)
     if sent:
-        state.warn(f"{count(sent, 'fact')} went to `consolidate review`, since no note says so any more.")
+        went = "would go" if state.outcome.dry_run else "went"
+        state.warn(f"{count(sent, 'fact')} {went} to `consolidate review`, since no note says so any more.")
 
 
 def _lapse_reviews(store: Store, settings: Settings, state: RunState) -> None:

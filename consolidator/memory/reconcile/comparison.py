@@ -13,16 +13,23 @@ from consolidator.text.words import stems_of
 Degree = Literal["surely", "much", "somewhat", "hardly"]
 _COUNTED = re.compile(r" [a-z]{2,}s\b")
 
-# One thing needs many others, and holds for many: "needs X", "is disabled in X".
-_ONE_OF_MANY = re.compile(
-    r"\b(?:needs?|requires?|(?:required|needed|used|allowed|supported|available|enabled|disabled|turned o(?:n|ff)"
-    r"|ignored|skipped|blocked|broken|open|closed) (?:for|in|on|by|with)) (?:\w+ ){0,2}`?\Z"
+_NEEDS = re.compile(r"\b(?:needs?|requires?) (?:\w+ ){0,2}`?\Z")
+# What is so "on" or "for" one thing may be so for others too. Only a verb such as "stored" or "pinned" gives a place.
+_HOLDS_FOR = re.compile(
+    r"\b(?:required|needed|used|allowed|supported|enabled|disabled|turned o(?:n|ff)|ignored|skipped|blocked|closed"
+    r"|(?:is|are) (?!(?:now|still|\w+ly|set|kept|held|built|sent|run|due|\w+(?:ed|ing)) )[a-z]+)"
+    r" (?:for|in|on|by|with) (?:\w+ ){0,2}`?\Z"
 )
+_ON_A_PLATFORM = re.compile(r"\b(?:is|are) \w+ed (?:on|against|for) [A-Z]\w* \Z")
 
 
 def _may_be_one_of_many(value: Token, fact: Statement) -> bool:
-    is_a_name = value.kind in ("identifier", "path", "flag", "address", "date")
-    return is_a_name and bool(_ONE_OF_MANY.search(fact.text, 0, value.start))
+    if _is_amount(value, fact) and value.kind != "date":
+        return False
+    before, is_a_number = fact.text[: value.start], value.kind in ("number", "version")
+    if fact.is_negative or _HOLDS_FOR.search(before):
+        return True
+    return bool((_ON_A_PLATFORM if is_a_number else _NEEDS).search(before))
 
 
 def _is_amount(value: Token, fact: Statement) -> bool:
@@ -52,8 +59,8 @@ class Comparison:
         old, new = self.old, self.new
         if any(each.is_one_of_several or each.is_anecdote for each in (old, new)):
             return False
-        if any(value.start < len(split_heading(old.text)[0]) for value in self.gone):
-            return False
+        if any(value.start <= len(split_heading(old.text)[0]) for value in self.gone):
+            return False  # a value that opens a line, or stands in its heading, says which thing is meant
         if not new.tells_of_change and any(_may_be_one_of_many(each, old) for each in self.gone):
             return False
         return old.takes_one_value or new.takes_one_value or any(_is_amount(each, old) for each in self.gone)

@@ -30,6 +30,10 @@ _NAMING = re.compile(r"(?<=\w )[A-HJ-Z]\b|\b(?:user|assistant|other)\b(?! (?:is|
 _EQUATES = re.compile(r"\b(?:is|are) (?!(?:\w+ )?\w+(?:ed|en|ing|pt|nt|lt)\b \w|\w+ed\b)")
 _UNIT = re.compile(rf"[^\W{UNSPACED_SCRIPTS}]+|\S")
 _LEAST_OWN_WORDS = 3
+_STAMP = re.compile(
+    r"(?:\A|(?<=: ))[\[~]?(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?|\d\d?:\d\d(?: ?[AaPp][Mm])?)(?: [A-Z]{1,3}[TC])?\]?"
+    r"(?:: | [-–—|] | (?=[A-Z][a-z]))"
+)
 _VERB = re.compile(
     rf"\b(?:is|are|was|were|has|have|had|does|do|can|must|will|should|now|no longer|{_CHANGE_VERBS}|uses?|runs?"
     r"|listens?|lives?|costs?|starts?|ends?|expires?|requires?|needs?|holds?|keeps?|goes|go|takes?|took|pays?|[a-z]{3,}ed)\b"
@@ -86,7 +90,9 @@ def without_shared_heading(one: str, other: str) -> tuple[str, str]:
     """It would make any two facts look alike."""
     while (heading := split_heading(one)[0]) and heading == split_heading(other)[0]:
         one, other = split_heading(one)[1], split_heading(other)[1]
-    return one, other
+    # A line's stamp says when it was written. But where nothing else differs, it is the time of something.
+    bare = _STAMP.sub("", one), _STAMP.sub("", other)
+    return bare if bare[0] != bare[1] else (one, other)
 
 
 @lru_cache(maxsize=2_000)

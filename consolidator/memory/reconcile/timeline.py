@@ -35,10 +35,12 @@ def is_weakly_dated(fact: ClaimRow) -> bool:
 
 
 def order_is_unknown(fact: ClaimRow, row: ClaimRow) -> bool:
-    """Two logs do not say which came first if they have one time, or one has only the other's day."""
+    """Two logs do not say which came first if they have one time, one has only the other's day, or neither a date."""
     last = _dating(fact)[-1]
     if last.episode.source_id == row.episode.source_id or is_weakly_dated(fact) != is_weakly_dated(row):
         return False
+    if is_weakly_dated(row):
+        return True
     return last.said_at == row.said_at or _is_within_the_day(last, row) or _is_within_the_day(row, last)
 
 

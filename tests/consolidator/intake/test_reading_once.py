@@ -377,3 +377,63 @@ def test_a_line_that_another_machine_read_under_format_0001_is_not_read_again(cl
         database.execute("UPDATE runs SET machine = 'elsewhere'")
         database.execute("UPDATE sources SET signature = 'old'")
     assert read(cli, "--store", postgres) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"- Profile a cell with %%time\n- {OFFICE}\n- Hide its output with %%capture\n",
+        f"---\nDate: {day(1)}\n- {OFFICE}\n\n---\nDate: {day(2)}\n- {CACHE}\n",
+    ],
+)
+def test_what_only_looks_like_a_comment_or_front_matter_is_read(cli, vault, text):
+    (vault / "journal.md").write_text(text)
+    assert any(each.endswith(OFFICE) for each in read(cli))
+
+
+def test_an_edited_heading_corrects_the_facts_further_down_once(cli, vault):
+    for heading in ("Staging", "Production"):
+        path = write(vault / f"{day(0)}.md", f"## {heading}", "### Mailer", "- Needs a lock file")
+        cli()
+    assert (cli.texts("facts"), cli.texts("review")) == (["Production – Mailer: Needs a lock file"], [])
+    path.write_text(path.read_text() + "\n")
+    assert read(cli) == []
+
+
+@pytest.mark.parametrize("headings", [("# Shop", "# Store"), ("## Open: 3", "## Open: 4")])
+def test_a_new_title_or_count_has_nothing_further_down_read_again(cli, vault, headings):
+    for heading in headings:
+        write(vault / f"{day(0)}.md", heading, "### Mailer", "- Needs a lock file")
+        found = read(cli)
+    assert found == []
+
+
+def test_ticking_a_task_makes_all_below_it_due(cli, vault):
+    for box in " x":
+        write(vault / f"{day(0)}.md", f"- [{box}] Move the shop", "  - Storage", f"    - {CACHE}")
+        found = read(cli)
+        assert any(each.endswith(CACHE) for each in found) == (box == "x")
+
+
+def test_a_line_added_under_a_forgotten_never_keeps_it(cli, vault, store_file):
+    path = write(vault / "rules.md", "## Never", "- Call Zebulon Quist at home")
+    cli()
+    cli("forget", "--episode", path, "--yes")
+    write(path, "## Never", "- Call Zebulon Quist at home", "- Deploy from a laptop")
+    assert (read(cli), b"Zebulon" in store_file.read_bytes()) == (["Never: Deploy from a laptop"], False)
+
+
+def test_giving_old_lines_their_date_does_not_make_them_due(cli, vault):
+    long_ago = (datetime.now(UTC) - timedelta(60)).timestamp()
+    os.utime(path := write(vault / "journal.md", f"- {CACHE}"), (long_ago, long_ago))
+    cli()
+    write(path, f"## {day(0)}", f"- {OFFICE}", f"## {day(60)}", f"- {CACHE}")
+    assert read(cli) == [OFFICE]
+
+
+def test_a_dry_run_tells_of_a_deleted_line(cli, note):
+    note(OFFICE, CACHE)
+    cli()
+    note(CACHE)
+    assert "1 fact would go to `consolidate review`" in cli.json("--dry-run")["run"]["warnings"][0]
+    assert cli.texts("facts") == [OFFICE, CACHE]

@@ -81,3 +81,43 @@ def test_with_no_project_a_fact_keeps_to_its_heading(cli, ollama, picks_all, tmp
         path.write_text(f"### {title}\n- The API listens on port {number}.\n")
         cli("--episodes", path)
     assert [fact["project"] for fact in cli.json("facts")] == ["unknown"] * facts
+
+
+@either_order
+def test_two_files_times_do_not_say_which_value_is_later(logs, step):
+    paths = [logs.note("staging", OLD, touched="2026-03-01"), logs.note("production", NEW, touched="2026-04-01")]
+    assert logs.read(*paths[::step]) == ([OLD], [NEW])[::step]
+
+
+def test_mending_a_value_that_a_lower_line_had_replaced_is_a_proposal(cli, logs):
+    logs.read(logs.note("2026-03-02", OLD.replace("8410", "8140"), NEW))
+    assert logs.read(logs.note("2026-03-02", OLD, NEW)) == ([NEW], [OLD])
+    cli("approve", cli.json("review")[0]["id"])
+    assert logs.read() == ([OLD], [])
+
+
+@pytest.mark.parametrize(
+    "stamps", [("09:10 ", "14:40 "), ("[9:10 AM] - ", "[8:05 AM] - "), ("2026-03-02: ", "2026-03-04: ")]
+)
+def test_a_lines_stamp_does_not_make_it_about_another_thing(logs, stamps):
+    facts, waiting = logs.read(logs.note("2026-03-02", stamps[0] + OLD), logs.note("2026-03-04", stamps[1] + NEW))
+    assert ([each[-len(NEW) :] for each in facts], waiting) == ([NEW], [])
+
+
+def test_two_times_of_a_schedule_are_two_facts(logs):
+    lines = "02:00 - The mirror syncs with birch.", "14:00 - The mirror syncs with birch."
+    assert len(logs.read(logs.note("2026-03-02", *lines))[0]) == 2
+
+
+@pytest.mark.parametrize(
+    ("frame", "values"),
+    [
+        ("Secrets are never written to {}.", ("/var/log", "/tmp")),
+        ("The firewall is open on port {}.", (22, 443)),
+        ("Retries are safe on HTTP {}.", (502, 503)),
+        ("The app is tested on Python {}.", ("3.11", "3.12")),
+    ],
+)
+def test_what_holds_for_one_value_may_hold_for_another(logs, frame, values):
+    first, second = map(frame.format, values)
+    assert first in logs.read(logs.note("2026-03-02", first), logs.note("2026-03-04", second))[0]

@@ -37,7 +37,8 @@ class Parents:
         self._opener: int | None = None  # in "We do not want to", with no colon, the list under it ends the sentence
         self._label: int | None = None  # "Staging", on a line of its own, holds for the list or paragraph after it
         self._bullet: Line | None = None  # Logseq's `- ## Staging` holds for its siblings, if it has no children
-        self._frame: tuple[Line, Sequence[int]] | None = None  # a record's status or a proposal, and its parents
+        self._frame: Line | None = None  # a record's status, or the lead-in of a proposal
+        self._framed: set[int] = set()  # it holds for what has these parents
         self._last: Block | None = None
 
     def of(self, block: Block) -> list[Parent]:
@@ -46,8 +47,8 @@ class Parents:
         self._close(block)
         known = (self._by_number[n] for n in first.parents if n in self._by_number)
         found = [each for each in known if _governs(each.whole, first)]
-        beyond = self._section, self._opener, self._label, self._bullet and self._bullet.n
-        found += (self._by_number[n] for n in (*beyond, self._frame and self._frame[0].n) if n is not None)
+        found += (self._by_number[n] for n in (self._section, self._opener, self._label) if n is not None)
+        found += (self._by_number[line.n] for line in (self._bullet, self._frame) if line)
         self._remember(block)
         return sorted({each.whole.n: each for each in found}.values(), key=lambda each: each.whole.n)
 
@@ -64,14 +65,14 @@ class Parents:
             self._label = None
         if self._bullet and (_BULLET_HEADING.match(first.text) or not _is_beside(self._bullet, first)):
             self._bullet = None
-        if self._frame and not set(self._frame[1]) <= set(first.parents):
+        if not self._framed.issubset(first.parents):
             self._frame = None
 
     def _after_a_label(self, label: Block, block: Block) -> None:
         own, first = label.lines[0], block.lines[0]
         led_to_code = any(n in self._by_number for n in range(own.n + 1, first.n))
         if is_heading(first) and not led_to_code and _frames_a_reply(label):
-            self._frame = own, ()
+            self._frame, self._framed = own, set()
         if led_to_code or is_heading(first) or (is_prose(first) and (_is_a_label(block) or not _heads_prose(label))):
             self._label = None
 
@@ -96,9 +97,9 @@ class Parents:
         first, above = block.lines[0], self._last
         label, _, value = block.text.partition(": ")
         if _STATUS.fullmatch(label) and _NOT_IN_FORCE.match(value) and first.parents:
-            self._frame = first, first.parents
+            self._frame, self._framed = first, set(first.parents)
         elif above and _STATUS.fullmatch(above.text) and _NOT_IN_FORCE.match(block.text) and above.lines[0].parents:
-            self._frame = first, above.lines[0].parents
+            self._frame, self._framed = first, set(above.lines[0].parents)
 
 
 def _is_a_label(block: Block) -> bool:

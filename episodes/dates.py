@@ -46,7 +46,6 @@ WEEKDAY = (
     r"(?P<weekday>(?<![a-z])(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
     r"(?![a-z])\.?|(?:星期|周|週)[一二三四五六日天])"
 )
-_MENTIONED = re.compile(r"\b(?:the [\d-]{10} (?=[^\W\d])|(?:since|until) [\d-]{10})")  # "the 2026-03-02 outage"
 # A year's folder and a month's, or one for both, and a name that starts with the day.
 _IN_FOLDERS = re.compile(
     rf"(?:\A|/){_YEAR}(?:/(?:(?P=year)[-_. ])?|[-_. ])(?=\w)(?P<number>\d\d?)?(?:[-_. ]{{0,3}}{_MONTH})?"
@@ -87,13 +86,15 @@ def find_date(text: str, path: Path, options: ReadOptions) -> date | None:
     return None if not day or is_future(day, options.timezone) else day
 
 
-def day_of(match: re.Match[str], path: Path, order: DateOrder | None) -> date:
-    """A date that can be read two ways raises, unless the order is known."""
+def day_of(match: re.Match[str], path: Path, order: DateOrder | None) -> date | None:
+    """A date that can be read two ways raises, unless the order is known. With a short year, it may be no date."""
     ways = readings(match)
     if len(set(ways)) == 1:
         return ways[0]
     if order:
         return ways[order == "mdy"]
+    if len(match["year"]) == 2:
+        return None
     raise EpisodeError(
         f"{path}: the date {match[0]} can be read two ways. Set `date_order` to dmy (day first) or mdy (month first)."
     )
@@ -159,7 +160,7 @@ def moment(day: date, clock: time | None, zone: tzinfo) -> datetime:
 
 def date_in_name(path: Path, options: ReadOptions) -> date | None:
     """From `2026-03-02.md`, or from folders as in `2026/03/02.md`, `2026/03-March/02-Monday.md` or `2026-03/02.md`."""
-    if day := find_date(_MENTIONED.sub("", path.stem), path, options):
+    if day := find_date(path.stem, path, options):
         return day
     nested = _IN_FOLDERS.search("/".join([*path.parts[-3:-1], path.stem]))
     if not nested or not (month := nested["number"] or nested["month"]):

@@ -21,7 +21,7 @@ from consolidator.intake.selection import Selection
 from consolidator.memory.forgotten import ForgottenLines
 from consolidator.memory.known_projects import KnownProjects
 from consolidator.picking.blocks import is_heading
-from consolidator.picking.framing import turning_words
+from consolidator.picking.framing import only_turns
 from episodes.databases.naming import file_of
 from episodes.keys import first_format_keys
 from episodes.model import Episode, Line
@@ -55,7 +55,7 @@ class Look:
 def _forgotten_frames(episode: Episode, due: Sequence[Line], barred: Mapping[int, str]) -> set[int]:
     """A line that is added under a forgotten "Never" would say the opposite without it."""
     above = {n for line in due for n in line.parents if barred.get(n) == FORGOTTEN}
-    return {line.n for line in episode.lines if line.n in above and is_heading(line) and turning_words(line.text)}
+    return {line.n for line in episode.lines if line.n in above and is_heading(line) and only_turns(line.text)}
 
 
 class Looker:
@@ -96,8 +96,9 @@ class Looker:
         with self.store.reading() if self.store else nullcontext() as session:
             changes, first_look = self._compare(session, episode)
             unread = self._unread(session, self._selected(readable), changes.revision)
-            old = first_look.leaves_out(episode.lines, self.since)
-            if added := self._added(session, unread, changes):
+            edited = self._edited(session, unread, changes.revision)
+            old = first_look.leaves_out(episode.lines, self.since) - edited  # what was read once is not too old
+            if added := self._added(unread, changes) - edited:
                 added -= first_look.leaves_out(episode.lines, first_look.floor)
             later = redated(episode, added, options)
             if self.since > self.floor:  # the user gave it, and it holds for new lines too
@@ -111,13 +112,16 @@ class Looker:
         lines = [later.get(line.n, line) for line in episode.lines if line.n not in left_out]
         return Look(replace(episode, lines=lines), [later.get(line.n, line) for line in due], skipped, changes)
 
-    def _added(self, session: Session | None, unread: Sequence[Line], changes: Changes) -> set[int]:
-        """The numbers of a note's unread lines that came after the first look at it, and are no edits of others."""
-        if not session or changes.first_look or self.selection.again:
-            return set()
+    def _edited(self, session: Session | None, unread: Sequence[Line], revision: Revision) -> set[int]:
+        """The numbers of those that a line which was read has become."""
         keys = {line.key: line.n for line in unread if line.offset is None}
-        edits = {*changes.revision.gone.values(), *(each.became for each in stored.edited_into(session, keys))}
-        return {n for key, n in keys.items() if key not in edits}
+        earlier = stored.edited_into(session, keys) if session else []
+        return {keys[key] for key in (*revision.gone.values(), *(each.became for each in earlier)) if key in keys}
+
+    def _added(self, unread: Sequence[Line], changes: Changes) -> set[int]:
+        """The numbers of a note's unread lines, if it has had its first look."""
+        is_known = not (changes.first_look or self.selection.again)
+        return {line.n for line in unread if line.offset is None and is_known}
 
     def _barred(self, episode: Episode) -> dict[int, str]:
         """By number, the lines that must never be read, and why."""
@@ -137,7 +141,7 @@ class Looker:
         read: set[str | None] = set()
         if session and not self.selection.again:
             read = positions.read_keys(session, [line.key for line in lines]) | set(revision.rekeyed.values())
-            read -= revision.gone.keys()
+            read -= revision.gone.keys()  # a line keeps its key when a heading far above it is edited
         return [line for line in lines if line.key not in read and line.key not in self.taken]
 
     def _compare(self, session: Session | None, episode: Episode) -> tuple[Changes, FirstLook]:

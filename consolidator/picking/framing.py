@@ -2,6 +2,8 @@
 
 import re
 
+from consolidator.text.words import stems_of
+
 WORDS_OF_A_SCOPE = 2  # a heading this short may say where or whether a line holds, in words that no list has
 _TURNS_THE_MEANING = re.compile(
     r"\b(?:no|not|never|\w+n['’]ts?|avoid|to[ -]?dos?|if|unless|either|before|maybe|should|could|might|would|will"
@@ -11,6 +13,12 @@ _TURNS_THE_MEANING = re.compile(
     r"|myths?|wrong)\b",
     re.IGNORECASE,
 )
+
+
+def only_turns(text: str) -> bool:
+    """As "Never" and "Rejected ideas" do, which are about nothing in particular."""
+    rest, times = _TURNS_THE_MEANING.subn("", text)
+    return times > 0 and not stems_of(rest) and not any(map(str.isdigit, rest))
 
 
 def turning_words(text: str) -> set[str]:

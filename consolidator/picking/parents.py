@@ -17,7 +17,7 @@ _LONGEST = 1_200  # characters. Everything under it reads it again, so of a long
 _LABEL_WORDS, _TURNING_LABEL_WORDS = 4, 12
 _BULLET_HEADING = re.compile(r"- #{1,6} ")
 _STATUS = re.compile(r"status:?", re.IGNORECASE)
-_NOT_IN_FORCE = re.compile(r"\W*(?:proposed|rejected|superseded|deprecated)\b", re.IGNORECASE)
+_NOT_IN_FORCE = re.compile(r"\W*(?:superseded\b|(?:proposed|rejected|deprecated)[\W\d]*(?:\(|\Z))", re.IGNORECASE)
 
 
 class Parent(NamedTuple):
@@ -66,14 +66,15 @@ class Parents:
         if self._bullet and (_BULLET_HEADING.match(first.text) or not _is_beside(self._bullet, first)):
             self._bullet = None
         if not self._framed.issubset(first.parents):
-            self._frame = None
+            self._frame, self._framed = None, set()
 
     def _after_a_label(self, label: Block, block: Block) -> None:
         own, first = label.lines[0], block.lines[0]
         led_to_code = any(n in self._by_number for n in range(own.n + 1, first.n))
         if is_heading(first) and not led_to_code and _frames_a_reply(label):
             self._frame, self._framed = own, set()
-        if led_to_code or is_heading(first) or (is_prose(first) and (_is_a_label(block) or not _heads_prose(label))):
+        is_elsewhere = led_to_code or is_heading(first) or not set(own.parents) <= set(first.parents)
+        if is_elsewhere or (is_prose(first) and (_is_a_label(block) or not _heads_prose(label))):
             self._label = None
 
     def _remember(self, block: Block) -> None:
@@ -109,7 +110,10 @@ def _is_a_label(block: Block) -> bool:
     if block.text.endswith(COLONS) or (written.startswith("**") and written.endswith("**")):
         most = _TURNING_LABEL_WORDS if turning_words(block.text) else _LABEL_WORDS
         return len(words) <= most and not block.text.endswith((".", "!", "?")) and ": " not in block.text
-    return len(words) <= _LABEL_WORDS and words[0][0].isupper() and all(map(str.isalpha, words))
+    if len(words) > _LABEL_WORDS or not words[0][0].isupper() or not all(map(str.isalpha, words)):
+        return False
+    is_a_name = len(words) <= WORDS_OF_A_SCOPE and not words[0].endswith("ed")  # and no entry: "Fixed login"
+    return is_a_name or bool(turning_words(block.text))
 
 
 def _heads_prose(label: Block) -> bool:

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from consolidator.text.tokens.dates import RELATIVE, relative_dates
-from consolidator.text.words import lowered
+from consolidator.text.words import STOP_WORDS, lowered
 
 _FULL_DATE = re.compile(r"date:(\d{4})-(\d+)-(\d+)")
 _TAKES_A_BARE_DATE = re.compile(r"\b(?:on|since|by|until|till|from|for|of|to|before|after|than|is|was) $")
@@ -12,7 +12,8 @@ _NEEDS_AN_EVENT = re.compile(r"\b(?:from|for|of|to|before|after|than) $")
 _EVENT = re.compile(r"\b(?:\w{3,}ed|was|were|will|due|set|went)\b")
 _HABIT = re.compile(r"\b(?:each|every|always|whenever|by default)\b|\bthe (?:last|next) \w+day\b")
 # What a thing does, and then which ones it does that to: "it counts orders placed today".
-_WHICH_ONES = re.compile(r" (?!was|has|its|this|as|is)[a-z]+s (?:[a-z]+ ){0,2}[a-z]+s \w{3,}ed $")
+_WHICH_ONES = re.compile(r"(\w+) ([a-z]+s) (?:the |all |only )?[a-z]+s \w{3,}ed $")
+_NOT_A_SUBJECT = STOP_WORDS - {"it", "only"}
 _A_NAME_BEFORE = re.compile(r"\w [A-Z]\w* $")  # "the USA Today feed"
 _PART_OF_A_NAME = re.compile(r"[-_/(=]|\.\w|['’]s")
 
@@ -34,7 +35,7 @@ def with_absolute_dates(text: str, written_on: date) -> str:
 def _means_one_day(found: re.Match[str]) -> bool:
     """In "the filter defaults to today", it is whichever day that is done on."""
     before = found.string[: found.start()]
-    if (which := _WHICH_ONES.search(before)) and not _EVENT.search(before, 0, which.start()):
+    if (which := _WHICH_ONES.search(before)) and _NOT_A_SUBJECT.isdisjoint(which.groups()):
         return False
     is_general = _HABIT.search(found.string) or (_NEEDS_AN_EVENT.search(before) and not _EVENT.search(before))
     is_past = (found["word"] == "yesterday" or found["count"]) and _EVENT.search(before)

@@ -5,7 +5,7 @@ import re
 _MARKED = re.compile(
     r"(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)])\s+)*"
     r"(?:\[[^\]xX✓✔]\](?!\()|[☐⬜]|(?:TODO|LATER|NOW|DOING|WAITING|WAIT|CANCELL?ED|IN-PROGRESS)\b"
-    r"|[*_\[]{1,2}TODO(?![^\W_])|[*_]{0,2}(?i:to-?do|待办)[*_]{0,2}[:：]|\[!(?i:todo)\]"
+    r"|[*_\[]{1,2}TODO:?[*_\]](?!\()|[*_]{0,2}(?i:to-?do|待办)[*_]{0,2}[:：]|\[!(?i:todo)\]"
     r"|~~[^~]+~~(?:\W*| \([^()\d]*\))$)"
 )
 _FOOTNOTE = re.compile(r"\W*\[\d\]")

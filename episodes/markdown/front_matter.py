@@ -41,7 +41,7 @@ def _fields(lines: Sequence[str]) -> dict[str, str]:
         if pair := _FIELD.fullmatch(line):
             current = [pair[2]]
             values.setdefault(pair[1].strip().casefold(), current)
-        elif line.startswith("- ") and current and _scalar(current[0]):
+        elif line.startswith("- ") and current and _scalar(current[0])[:1].isalnum():
             return {}  # a key has a value or a list. This is an entry: `Date: …` and its bullets
         elif line.lstrip().startswith("- "):
             current.append(line.lstrip()[2:])

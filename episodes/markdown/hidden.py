@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from episodes.markdown.outline import fence_starts
 
 _COMMENT_MARK = re.compile(r"`[^`]*+`|%%")
-_ONLY_OPENS = re.compile(r"(?<!\S)%%\w")  # as a notebook's `%%time` does
+_CELL_COMMAND = re.compile(r"(?<!\S)%%[a-z]")  # a notebook's `%%time`
 _DRAWING = re.compile(r"#{1,2} (?:Excalidraw Data|Text Elements|Drawing)\s*")
 _DRAWING_NOTICE = "Switch to EXCALIDRAW VIEW"
 
@@ -36,7 +36,7 @@ def _blank_comments(lines: list[str], prose: Sequence[int]) -> None:
     opened: tuple[int, int] | None = None
     for at in prose:
         for mark in _COMMENT_MARK.finditer(lines[at]):
-            if opened and opened[0] != at and _ONLY_OPENS.match(lines[at], mark.start()):
+            if opened and opened[0] != at and _are_two_commands(lines, opened, (at, mark.start())):
                 opened = None
             if mark[0] == "%%" and opened:
                 for inside in range(opened[0], at + 1):
@@ -52,6 +52,10 @@ def _blank_comments(lines: list[str], prose: Sequence[int]) -> None:
         starts, ends = zip(*spans, strict=True)
         kept = "".join(lines[at][start:end] for start, end in zip((0, *ends), (*starts, None), strict=True))
         lines[at] = kept if kept.strip("-*+> \t") else ""
+
+
+def _are_two_commands(lines: Sequence[str], *marks: tuple[int, int]) -> bool:
+    return all(_CELL_COMMAND.match(lines[at], start) for at, start in marks)
 
 
 def _blank_drawers(lines: list[str], prose: Sequence[int]) -> None:

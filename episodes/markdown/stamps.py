@@ -57,7 +57,7 @@ def entry_stamp(text: str) -> Stamp | None:
 
 
 def says_nothing_else(stamp: Stamp) -> bool:
-    return not _LETTER.search(without_clocks(stamp.rest))
+    return not any(map(str.isalnum, without_clocks(stamp.rest)))
 
 
 def _around_date(text: str) -> tuple[str, Stamp] | None:

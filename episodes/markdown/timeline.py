@@ -24,8 +24,8 @@ from episodes.markdown.years import day_without_year
 from episodes.model import DatedBy, DateOrder, ReadOptions
 
 _LOOKING_BACK = timedelta(days=31)  # a note for a week or a month can be named after its last day
-_LATE_HOUR, _SMALL_HOURS = 21, 3
-_MAY_BE_AFTERNOON = re.compile(r"\D*[1-7]:\d\d(?! ?[AaPp]\.?[Mm]\b)")
+_LATE_HOUR, _SMALL_HOURS, _MORNING_HOUR = 21, 3, 8
+_MAY_BE_AFTERNOON = re.compile(r"\D*[1-5]:[\d:]++(?! ?[AaPp]\.?[Mm]\b)")
 # `2024`, `March 2024` or `2024-03`, as a heading or a name.
 _PERIOD = re.compile(r"(?:#+ +)?(?:[^\W\d]+[ _-])?((?:19|20)\d\d)(?:[ _-]\w{1,9}|年.{0,4})?")
 
@@ -76,9 +76,8 @@ class _Days:
             self._open(node, day, sections[-1])
             self._divider = node if node.kind == "item" and says_nothing_else(stamp) else None
             return day
-        if self._divider and node.parents == self._divider.parents and node.kind != "heading":
-            # A bullet that is only a date, with nothing under it, is a heading for those beside it.
-            self._current[node.parents[-1] if node.parents else 0] = self.opened_at[self._divider.n]
+        if self._divider and _is_beside(self._divider, node):
+            return self.opened_at[self._divider.n]
         self._divider = None
         return next((self._current[n] for n in reversed((0, *node.parents)) if n in self._current), self._of_file)
 
@@ -110,6 +109,12 @@ class _Days:
         return day
 
 
+def _is_beside(divider: Node, node: Node) -> bool:
+    """A bullet that is only a date, with nothing under it, heads the bullets after it."""
+    is_in_its_list = node.parents[: len(divider.parents)] == divider.parents and divider.n not in node.parents
+    return is_in_its_list and (node.kind == "item" or len(node.parents) > len(divider.parents))
+
+
 def _period(name: str) -> date | None:
     found = _PERIOD.fullmatch(name[:STAMP_CHARS])
     return date(int(found[1]), 1, 1) if found else None
@@ -129,7 +134,7 @@ def _going_on(last: time, clock: time, text: str) -> time:
     """After 11:30, "2:15" is the afternoon. After 23:10, "00:40" is the next day, but the note is still of this one."""
     if last.hour >= _LATE_HOUR and clock.hour < _SMALL_HOURS:
         return last
-    if clock.hour < last.hour <= clock.hour + 12 and _MAY_BE_AFTERNOON.match(text):
+    if clock.hour < _MORNING_HOUR <= last.hour <= clock.hour + 12 and _MAY_BE_AFTERNOON.match(text):
         return clock.replace(hour=clock.hour + 12)
     return clock
 

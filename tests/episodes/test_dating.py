@@ -138,7 +138,7 @@ def test_a_journals_days_in_other_forms(tmp_path, form):
 
 
 def test_a_dated_bullet_with_words_or_children_dates_no_other(tmp_path):
-    for above in ("- 2026-03-13: moved", "- 2026-03-13\n  - moved"):
+    for above in ("- 2026-03-13: moved", "- 2026-03-13\n  - moved", "- 2026-03-13: 81.5", "- 2026-03-13\n- x\n# Hosts"):
         assert dating(tmp_path / "a.md", f"{above}\n- z") == "file"
 
 
@@ -148,6 +148,8 @@ def test_a_dated_bullet_with_words_or_children_dates_no_other(tmp_path):
         ("11:30", "2:15", "14:15"),
         ("23:10", "00:40", "23:10"),
         ("14:00", "09:00", "09:00"),
+        ("11:30", "7:45", "07:45"),
+        ("4:00:00 PM", "2:15:30 PM", "14:15"),
         ("11:30", "2:15 am", "02:15"),
     ],
 )
@@ -155,5 +157,6 @@ def test_a_clock_that_seems_to_go_back(tmp_path, first, second, time):
     assert dating(tmp_path / "2026-03-02.md", f"## {first}\n- x\n## {second}\n- y") == f"2026-03-02 {time}"
 
 
-def test_a_date_that_a_files_name_merely_mentions_dates_nothing(tmp_path):
-    assert dating(tmp_path / "Postmortem of the 2026-03-02 outage.md", "- x") == "file"
+def test_a_short_year_is_no_reason_to_refuse_a_note(tmp_path):
+    assert dating(tmp_path / "a.md", "## 3/4/25\n- x") == "file"
+    assert dating(tmp_path / "a.md", "## 3/14/25\n- x\n## 3/4/25\n- y") == "2025-03-04"

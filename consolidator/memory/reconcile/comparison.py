@@ -13,23 +13,29 @@ from consolidator.text.words import stems_of
 Degree = Literal["surely", "much", "somewhat", "hardly"]
 _COUNTED = re.compile(r" [a-z]{2,}s\b")
 
-_NEEDS = re.compile(r"\b(?:needs?|requires?) (?:\w+ ){0,2}`?\Z")
-# What is so "on" or "for" one thing may be so for others too. Only a verb such as "stored" or "pinned" gives a place.
-_HOLDS_FOR = re.compile(
-    r"\b(?:required|needed|used|allowed|supported|enabled|disabled|turned o(?:n|ff)|ignored|skipped|blocked|closed"
-    r"|(?:is|are) (?!(?:now|still|\w+ly|set|kept|held|built|sent|run|due|\w+(?:ed|ing)) )[a-z]+)"
-    r" (?:for|in|on|by|with) (?:\w+ ){0,2}`?\Z"
+# One thing needs many others, and holds for many: "needs X", "is disabled in X".
+_ONE_OF_MANY = re.compile(
+    r"\b(?:needs?|requires?|(?:required|needed|used|allowed|supported|available|enabled|disabled|turned o(?:n|ff)"
+    r"|ignored|skipped|blocked|broken|open|closed) (?:for|in|on|by|with)) (?:\w+ ){0,2}`?\Z"
 )
-_ON_A_PLATFORM = re.compile(r"\b(?:is|are) \w+ed (?:on|against|for) [A-Z]\w* \Z")
+# Most numbers are a thing's one setting, but not those of what it is tried on, or of what a gate lets through.
+_ONE_OF_MANY_NUMBERS = re.compile(
+    r"\b(?:is|are) (?:(?!now|still|based|built|\w+ing )\w+ (?:on|against) [A-Z]"
+    r"|(?:open|closed|blocked|allowed) \w+ )\w+ \Z"
+)
 
 
 def _may_be_one_of_many(value: Token, fact: Statement) -> bool:
     if _is_amount(value, fact) and value.kind != "date":
         return False
-    before, is_a_number = fact.text[: value.start], value.kind in ("number", "version")
-    if fact.is_negative or _HOLDS_FOR.search(before):
-        return True
-    return bool((_ON_A_PLATFORM if is_a_number else _NEEDS).search(before))
+    before = split_heading(fact.text[: value.start])[1]
+    pattern = _ONE_OF_MANY_NUMBERS if value.kind in ("number", "version") else _ONE_OF_MANY
+    return bool(pattern.search(before)) or (fact.is_negative and read(before.rpartition(", ")[2]).is_negative)
+
+
+def _says_which(value: Token, fact: Statement) -> bool:
+    """It stands in the heading, or is the time that opens a line of a schedule."""
+    return value.start < len(split_heading(fact.text)[0]) or (value.start == 0 and value.kind in ("time", "date"))
 
 
 def _is_amount(value: Token, fact: Statement) -> bool:
@@ -59,8 +65,8 @@ class Comparison:
         old, new = self.old, self.new
         if any(each.is_one_of_several or each.is_anecdote for each in (old, new)):
             return False
-        if any(value.start <= len(split_heading(old.text)[0]) for value in self.gone):
-            return False  # a value that opens a line, or stands in its heading, says which thing is meant
+        if any(_says_which(value, old) for value in self.gone):
+            return False
         if not new.tells_of_change and any(_may_be_one_of_many(each, old) for each in self.gone):
             return False
         return old.takes_one_value or new.takes_one_value or any(_is_amount(each, old) for each in self.gone)

@@ -86,6 +86,10 @@ def split_heading(text: str) -> tuple[str, str]:
     return (heading, rest) if len(_UNIT.findall(rest.rstrip("."))) >= _LEAST_OWN_WORDS else ("", text)
 
 
+def stamps_of(text: str) -> list[str]:
+    return _STAMP.findall(text)
+
+
 def without_shared_heading(one: str, other: str) -> tuple[str, str]:
     """It would make any two facts look alike."""
     while (heading := split_heading(one)[0]) and heading == split_heading(other)[0]:

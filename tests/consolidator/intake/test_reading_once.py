@@ -437,3 +437,23 @@ def test_a_dry_run_tells_of_a_deleted_line(cli, note):
     note(CACHE)
     assert "1 fact would go to `consolidate review`" in cli.json("--dry-run")["run"]["warnings"][0]
     assert cli.texts("facts") == [OFFICE, CACHE]
+
+
+def test_an_old_line_that_was_read_is_read_again_when_its_heading_is_mended(cli, vault):
+    for heading, flags in (("## Jurnal", ("--since", "60d")), ("## Journal", ())):
+        write(vault / "shop.md", heading, f"### {day(40)}", f"- {CACHE}")
+        cli(*flags)
+    assert (cli.texts("facts"), cli.texts("review")) == ([CACHE], [])
+
+
+def test_a_forgotten_heading_that_names_something_stays_forgotten(cli, vault, store_file):
+    path = write(vault / "calls.md", "## Plans for Zebulon Quist", f"- {OFFICE}")
+    cli()
+    cli("forget", "--episode", path, "--yes")
+    path.write_text(f"{path.read_text()}- {CACHE}\n")
+    assert (read(cli), b"Zebulon" in store_file.read_bytes()) == ([CACHE], False)
+
+
+def test_a_comment_ends_right_before_a_word(cli, vault):
+    write(vault / "shop.md", "%%", "Zebulon is leaving.", f"%%{OFFICE}")
+    assert read(cli) == [OFFICE]

@@ -56,6 +56,10 @@ def test_no_judge_can_retire_or_merge_what_reads_as_two_facts(pair):
     ("frame", "values"),
     [
         ("The build requires Python {}.", ["3.11", "3.12"]),
+        ("Upload limit: {} MB per file.", [10, 20]),
+        ("The API listens on port {} with no TLS.", [8410, 9000]),
+        ("The API is available on port {}.", [8410, 9000]),
+        ("The image is based on Debian {}.", [11, 12]),
         ("Backups are stored in {}.", ["/srv/a", "/srv/b"]),
         ("The API is running on {}.", ["10.0.0.1", "10.0.0.2"]),
         ("The launch is on {}.", ["2027-02-01", "2027-03-08"]),

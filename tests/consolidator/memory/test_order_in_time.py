@@ -99,9 +99,10 @@ def test_mending_a_value_that_a_lower_line_had_replaced_is_a_proposal(cli, logs)
 @pytest.mark.parametrize(
     "stamps", [("09:10 ", "14:40 "), ("[9:10 AM] - ", "[8:05 AM] - "), ("2026-03-02: ", "2026-03-04: ")]
 )
-def test_a_lines_stamp_does_not_make_it_about_another_thing(logs, stamps):
+def test_a_lines_stamp_hides_no_change_and_retires_no_fact(logs, stamps):
     facts, waiting = logs.read(logs.note("2026-03-02", stamps[0] + OLD), logs.note("2026-03-04", stamps[1] + NEW))
-    assert ([each[-len(NEW) :] for each in facts], waiting) == ([NEW], [])
+    assert [each[-len(NEW) :] for each in (*facts, *waiting)] == [OLD, NEW]
+    assert len(waiting) == 1
 
 
 def test_two_times_of_a_schedule_are_two_facts(logs):

@@ -144,6 +144,9 @@ def test_what_says_where_or_whether_it_holds_stays_with_a_quote(kept, above, sub
     "above",
     [
         "Fixed the login\n\n",
+        "Fixed the login\n\n- ",
+        "- Old cluster\n\n  Scrap heap\n\n- ",
+        "# Notes\n- Status: rejected by the app store\n\n## Notes\n- ",
         "**All tests pass.**\n\n",
         "Why this matters:\n\n",
         "Staging:\n\nCarts are kept in a cookie there.\n\n",
@@ -190,3 +193,13 @@ def test_an_open_task_or_question_is_no_fact_however_it_is_marked(kept, form):
 )
 def test_today_stays_where_it_is_no_one_day(kept, line):
     assert kept(f"- {line}\n") == [line]
+
+
+@pytest.mark.parametrize("line", ["The backups of both databases failed", "The sales reports failed"])
+def test_yesterday_becomes_a_date_after_a_plural_subject(kept, line):
+    assert kept(f"- {line} yesterday.\n") == [f"{line} on {datetime.now(UTC).date() - timedelta(1)}."]
+
+
+@pytest.mark.parametrize("start", ["[TODO.md](TODO.md) lists", "**TODO comments** name"])
+def test_a_line_about_tasks_is_none(kept, start):
+    assert len(kept(f"- {start} the owner of each step.\n")) == 1

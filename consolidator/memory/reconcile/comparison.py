@@ -10,7 +10,8 @@ from consolidator.text.language import is_english
 from consolidator.text.tokens.token import Token, equal, missing, same_measure
 from consolidator.text.words import stems_of
 
-Degree = Literal["surely", "much", "somewhat", "hardly"]
+Degree = Literal["surely", "much", "hardly"]
+_WORDS_OF_A_DETAIL = 3  # that one fact has more than the other. Merging them would lose it
 _COUNTED = re.compile(r" [a-z]{2,}s\b")
 
 # One thing needs many others, and holds for many: "needs X", "is disabled in X".
@@ -84,6 +85,8 @@ class Comparison:
             return False
         if (old.modals and new.modals and old.modals != new.modals) or self._has_other_limits():
             return False
+        if abs(len(self.only_old - old.heading) - len(self.only_new - new.heading)) >= _WORDS_OF_A_DETAIL:
+            return False
         names = stems_of(" ".join(name.text for name in old.names + new.names))
         has_other_names = names & self.only_old and names & self.only_new
         return not (has_other_names or all(self.own_headings) or self._is_about_a_sibling() or self._swaps_roles())
@@ -125,10 +128,9 @@ class Comparison:
         if new.is_one_of_several or old.is_anecdote != new.is_anecdote:
             return "hardly"
         if self._one_value_gives_way():
-            return "much" if self.takes_one_value() and not (self.only_old and self.only_new) else "somewhat"
-        if len(self.only_old) == len(self.only_new) == 1:
-            return "much" if old.equates and new.equates and not any(self.own_subjects) else "somewhat"
-        return "somewhat" if new.tells_of_change else "hardly"
+            return "much" if self.takes_one_value() and not (self.only_old and self.only_new) else "hardly"
+        swaps_a_word = len(self.only_old) == len(self.only_new) == 1 and not any(self.own_subjects)
+        return "much" if swaps_a_word and old.equates and new.equates else "hardly"
 
     def _says_that_it_changed(self) -> bool:
         if all(self.own_subjects) or all(self.own_headings) or len(self.only_old) > 1:

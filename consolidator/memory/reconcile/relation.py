@@ -24,11 +24,11 @@ ASKED_FROM = 0.33  # of `closeness`
 AGREES_FROM = 0.6
 CHANGED_FROM = 0.9
 # How much of the judge's belief in a change makes a proposal by itself, by how much the two read like one.
-UNCLEAR_FROM = {"surely": 0, "much": 0.05, "somewhat": 0.5, "hardly": 0.8}
+UNCLEAR_FROM = {"surely": 0, "much": 0.05, "hardly": CHANGED_FROM}
 RIVALS_ASKED_FROM, RIVALS_FROM = 0.1, 0.7  # of the trained model's belief; the second where no judge is asked
 SUREST_RIVALRY = 0.93  # so that a sure judge outweighs it
 JOINT_ODDS_FROM = 0.22  # the judge's odds, times the model's
-LEAST_OVERLAP = 0.3  # of the shorter fact's words. The model is spared the rest
+LEAST_OVERLAP = 0.25  # of the shorter fact's words. The model is spared the rest
 
 
 def relate(older: str, newer: str, ask: Ask, project: Iterable[str] = ()) -> Relation:

@@ -19,6 +19,7 @@ BOTH_TRUE = [
     ("The build requires `cmake`.", "The build requires `ninja`."),
     ("Logging is disabled in worker.py.", "Logging is disabled in cron.py."),
     ("The office is closed on 2027-02-01.", "The office is closed on 2027-03-08."),
+    ("The kiln log is mailed to Noor.", "The kiln log is mailed to Noor as one zipped weekly attachment."),
     ("Kiln: the API listens on port 8080", "Loom: the API listens on port 9090"),
 ]
 CHANGES = [
@@ -176,3 +177,8 @@ def test_a_judge_that_fails_on_pairs_only_makes_proposals(cli, ollama, night):
     night(1, *new)
     assert (cli.texts("facts"), cli.texts("review")) == (old, new)
     assert any("only makes proposals" in warning for warning in cli.json("report")["warnings"])
+
+
+def test_a_judge_that_is_not_sure_holds_nothing_back_by_itself():
+    pair = "Glaze recipes are stored in grams.", "Glaze recipes are now displayed in ounces."
+    assert [relate(*pair, lambda _, p=p: Opinion(0, p)) for p in (0.6, 0.95)] == ["unrelated", "unclear"]

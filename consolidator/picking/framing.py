@@ -13,6 +13,12 @@ _TURNS_THE_MEANING = re.compile(
     r"|myths?|wrong)\b",
     re.IGNORECASE,
 )
+_SUPPOSES = re.compile(r"\W*(?:suppose|imagine|what if|let['’]s (?:say|assume)|hypothetically)\b", re.IGNORECASE)
+
+
+def supposes(sentence: str) -> bool:
+    """What follows it is told as if it were so."""
+    return bool(_SUPPOSES.match(sentence))
 
 
 def only_turns(text: str) -> bool:

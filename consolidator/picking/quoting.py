@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from consolidator.picking.blocks import LONGEST_JOINED, is_heading, plain
-from consolidator.picking.framing import WORDS_OF_A_SCOPE, turning_words
+from consolidator.picking.framing import WORDS_OF_A_SCOPE, supposes, turning_words
 from consolidator.picking.glossary import gloss
 from consolidator.picking.statements import Statement
 from consolidator.picking.wrapping import COLONS, breaks_off
@@ -106,6 +106,8 @@ def _cells(row: str) -> list[str]:
 def needs_the_sentence_before(statement: Statement) -> bool:
     if not statement.before:
         return False
+    if supposes(statement.before):
+        return True
     readings = _readings(statement.text, statement)
     return lacks_its_subject(statement) or any(_is_short(text) and _PRONOUN.search(text) for text in readings)
 

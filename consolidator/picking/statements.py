@@ -10,6 +10,7 @@ from itertools import accumulate, groupby, pairwise
 
 from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
 from consolidator.picking.exchanges import Stage, stages_of
+from consolidator.picking.framing import supposes
 from consolidator.picking.parents import Parent, Parents
 from consolidator.picking.wrapping import is_left_open
 from consolidator.text.language import are_foreign, is_english
@@ -93,7 +94,7 @@ def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
         for statement in _in_turn(turn, parents):
             yield replace(statement, question=question, is_narration=is_narration, stage=stage, about_to_edit=files)
-            question = None
+            question = question if question and supposes(sentences_of(question.text)[-1]) else None
         question = turn[-1] if turn[0].role != "note" and is_a_question(turn[-1].text) else None
 
 

@@ -1,11 +1,12 @@
 """Does a later line overturn one of the fact's values?"""
 
 import re
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 from consolidator.base.phrases import excerpt
 from consolidator.picking.blocks import plain
 from consolidator.picking.glossary import gloss
+from consolidator.picking.statements import is_a_question
 from consolidator.text.language import is_english, is_function_word
 from consolidator.text.tokens.scan import hard_tokens
 from consolidator.text.tokens.token import Token, same_measure
@@ -21,6 +22,7 @@ _MOST_LINES = 2
 _ALIKE_FROM = 0.5
 _OF_CHANGE = stems_in_list("correction")
 _REACH = 40  # characters between a new value and the word that makes it a correction
+_NO = re.compile(r"no(?:pe)?[,.!]", re.IGNORECASE)
 _BEFORE_AN_OLD_VALUE = re.compile(r"\b(?:from|not|instead of) $")
 _BEFORE_A_NEW_VALUE = re.compile(r"(?:\b(?:to|now|is|at|on)|→|->) ?$")
 
@@ -40,10 +42,23 @@ def lines_that_may_overturn(claim: LocatedClaim) -> list[Line]:
         own = frozenset(filterfalse(is_function_word, own))
     enough = max(min(2, len(own)), len(own) * 0.3, 1)
     terse = [line for line, _ in later[:_TERSE_REACH] if find("{taking_back}", plain(line.text))]
+    terse += _denials(claim)
     on_the_subject = [line for line, stems in later if len(stems & own) >= enough]
     terms = own | {min(token.means) for token in claim.tokens if claim.passage.holds(claim.evidence[0], token)}
     doubting = [line for line in on_the_subject if _may_change(terms, line.text)]
     return list(dict.fromkeys([*terse, *doubting[-_MOST_LINES:]]))
+
+
+def _denials(claim: LocatedClaim) -> list[Line]:
+    """A person's reply to an assistant need name no subject. After a question, a bare "no" only answers that."""
+    own = claim.evidence[-1].line
+    near = pairwise([own, *(line for line, _ in claim.passage.later[:_TERSE_REACH])])
+    replies = ((last, line) for last, line in near if own.role == last.role == "assistant" and line.role == "user")
+    return [
+        line
+        for last, line in replies
+        if find("{denying}", plain(line.text)) or (_NO.match(line.text) and not is_a_question(last.text))
+    ]
 
 
 def _may_change(terms: frozenset[str], later: str) -> bool:

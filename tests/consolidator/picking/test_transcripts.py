@@ -135,3 +135,28 @@ def test_a_sentence_is_not_kept_again_inside_the_one_that_refers_to_it(cli, said
 )
 def test_only_what_the_coming_edits_may_outdate_is_marked(talk, is_marked):
     assert quote(statements(talk)[0]).startswith("Before the code was edited") == is_marked
+
+
+@pytest.mark.parametrize(
+    ("ending", "reply", "is_shown"),
+    [
+        ("", "No, we dropped that last year.", True),
+        ("", "That's not true.", True),
+        ("\nShall I add a test?", "No, revert that.", True),
+        ("\nShall I add a test?", "No, thanks.", False),
+        ("", "No need to push.", False),
+    ],
+)
+def test_the_judge_is_shown_a_persons_denial(cli, ollama, home, picks_all, ending, reply, is_shown):
+    converse("a", home / "kiln", ("assistant", f"Sessions are stored in Redis.{ending}"), ("user", reply))
+    cli()
+    assert any(f"Sessions are stored in Redis.\nuser: {reply}" in each for each in ollama.prompts("judge")) == is_shown
+
+
+def test_what_is_only_supposed_keeps_the_supposition(cli, ollama, home, picks_all):
+    answer = "The database would be one file on disk. Writes are serialized for all workers."
+    supposed = "Suppose we open a second region. The replica runs in the north."
+    converse("a", home / "kiln", ("user", "What if we used SQLite?"), ("assistant", answer), ("user", supposed))
+    texts = [each["text"] for each in cli.json()["candidates"] if each["verdict"] == "keep"]
+    assert 'Asked "What if we used SQLite?": Writes are serialized for all workers.' in texts
+    assert [each for each in texts if "replica" in each] == [supposed]

@@ -10,6 +10,7 @@ from episodes.calls import edited_by
 from episodes.model import UNKNOWN, Line, Project
 from episodes.projects import is_folder_path, is_in_repository, project_of_folder
 
+_AGENTS_OWN_FOLDERS = {".claude", ".codex", ".gemini"}  # it keeps plans and memories there, about any project
 _VISIT = re.compile(r"""(?:\bcd|\bgit -C|\A\$ (?:Read|read(?:_file)?|view)) +(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))""")
 
 
@@ -58,7 +59,8 @@ class _Trail:
     def follow(self, call: str) -> None:
         """From inside one repository, only an edit is work in another: a mere look is for the work at home."""
         if file := edited_by(call):
-            if project := self._repository(str(file.parent)):
+            project = self._repository(str(file.parent))
+            if project and PurePosixPath(project.folder).name not in _AGENTS_OWN_FOLDERS:
                 self._move(project)
         elif self._lies_above(None):
             for project in map(self._repository, _visited(call)):

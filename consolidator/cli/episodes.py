@@ -125,3 +125,5 @@ def _show(episode: DueView, with_lines: bool) -> None:
         for each in statements:
             if each.picked:
                 say((f"picked {each.score:.2f} ", "green"), each.text, (f"  ({each.reason})", "dim"), indent=9)
+            elif each.reason.startswith("ignore"):
+                say((f"passed over ({each.reason})", "dim"), indent=9)

@@ -1,5 +1,6 @@
 """Refiles facts under another project, as decisions that can be undone."""
 
+import re
 from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
@@ -50,7 +51,8 @@ def _family(session: Session, row: ClaimRow) -> list[ClaimRow]:
 
 def unfiled_under(session: Session, name: str) -> list[ClaimRow]:
     """Claims in `unknown` that the name leads, or that stood under a heading with it."""
-    unknown, names = projects.with_key(session, UNKNOWN.key), ProjectNames({name: []})
+    spellings = [gap.join(re.split(r"[ _-]+", name)) for gap in " _-"]
+    unknown, names = projects.with_key(session, UNKNOWN.key), ProjectNames({name: spellings})
     if unknown is None:
         return []
 

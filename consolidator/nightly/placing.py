@@ -9,10 +9,11 @@ from functools import cached_property
 from consolidator.llm.model import Model
 from consolidator.llm.project_question import chosen_project
 from consolidator.memory.known_projects import KnownProjects
+from consolidator.picking.blocks import plain
 from consolidator.picking.picker import Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.tokens.scan import hard_tokens
-from episodes.model import EVERYWHERE, UNKNOWN, Line, Project
+from episodes.model import EVERYWHERE, UNKNOWN, Line, Project, folded
 from episodes.projects import ProjectNames
 from episodes.text import shorten
 
@@ -22,7 +23,9 @@ _IN_ALL = re.compile(
     re.IGNORECASE,
 )
 _NOT_QUITE_ALL = re.compile(
-    r"\b(?:except|apart from|other than|(?:projects|repos) but)\b|\bnot (?:in|for|across) ", re.I
+    r"\b(?:except|apart from|other than|unlike|only here|(?:projects|repos) but|but (?:in )?(?:this|here))\b"
+    r"|\bnot (?:in|for|across) ",
+    re.I,
 )
 _MOST_OPTIONS = 4
 _LONGEST_SHOWN = 160
@@ -52,9 +55,11 @@ class Placer:
         """`project` is that of its line."""
         if holds_everywhere(rating, self._names) and not self._known.excludes(EVERYWHERE):
             return EVERYWHERE
+        statement = rating.statement
+        if statement.role != "note" and (other := self._of_its_heading(statement)):
+            return other
         if project != UNKNOWN or model is None:
             return project
-        statement = rating.statement
         nearby = self._nearby(statement)
         named = self._names.mentioned(" ".join([*(line.text for line in statement.above), statement.text]))
         options = [each for each in dict.fromkeys([*named, *nearby]) if not self._known.excludes(each)][:_MOST_OPTIONS]
@@ -64,6 +69,15 @@ class Placer:
         shown = [*context, replace(statement.lines[0], text=statement.text)]
         lines = [replace(line, text=shorten(line.text, _LONGEST_SHOWN)) for line in shown]
         return chosen_project(model, lines, options) or project
+
+    def _of_its_heading(self, statement: Statement) -> Project | None:
+        """A turn that works in two repositories sums both up at its end, each under its name."""
+        titles = (plain(line.text).rstrip(":") for line in reversed(statement.above))
+        return next((self._worked_in[name] for name in map(folded, titles) if name in self._worked_in), None)
+
+    @cached_property
+    def _worked_in(self) -> dict[str, Project]:
+        return {folded(each.name): each for each in {line.project for line in self._episode} - {UNKNOWN}}
 
     def _nearby(self, statement: Statement) -> dict[Project, Line]:
         """The projects of its section, each with its nearest line. Any other choice would be a guess."""

@@ -18,7 +18,7 @@ from store.tables import ClaimRow, FactStatus
 _MOST_SUGGESTED = 5
 _LEAST_DAYS = 2
 _LATEST_FACTS = 2_000
-_LABEL = re.compile(r"[*`]*([\w.-]{2,40})[*`]*[:：]")
+_LABEL = re.compile(r"(?<![\w.-])[*`]*((?:\A[A-Z]\w* )?[\w.-]{2,40})[*`]*[:：]")
 
 
 @dataclass(frozen=True)

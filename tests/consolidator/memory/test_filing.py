@@ -507,3 +507,37 @@ def test_a_transcript_that_codex_imported_is_not_news(cli, session, home):
     (home / ".codex/sessions/rollout.jsonl").write_text("".join(lines))
     cli()
     assert cli.texts("facts") == sorted([PORT, BACKUPS])
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["Unlike in all my projects, never run pnpm here.", "I use npm in all my projects, but this one needs pnpm."],
+)
+def test_an_exception_to_all_projects_stays_in_its_own(cli, session, tmp_path, rule):
+    session("a", repository(tmp_path / "kiln"), rule)
+    cli()
+    assert projects_of(cli, "pnpm") == ["kiln"]
+
+
+def test_a_summary_of_work_in_two_repositories_is_filed_by_its_headings(cli, session, tmp_path):
+    kiln, loom = (repository(tmp_path / name) for name in ("kiln", "loom"))
+    edits = [(kiln, call("Edit", file_path=f"{each}/a.py")) for each in (kiln, loom)]
+    session("a", kiln, "Go on.", *edits, (kiln, {"type": "text", "text": f"## kiln\n{PORT}\n## loom\n{BACKUPS}"}))
+    cli()
+    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [["kiln"], ["loom"]]
+
+
+def test_an_agents_own_memory_is_no_other_project(cli, session, tmp_path):
+    kiln, own = (repository(tmp_path / name) for name in ("kiln", ".claude"))
+    session("a", kiln, PORT, (kiln, call("Write", file_path=f"{own}/MEMORY.md")))
+    cli()
+    assert projects_of(cli, "8410") == ["kiln"]
+
+
+def test_a_label_of_two_words_is_suggested_whole_and_accepted_in_any_spelling(cli, write):
+    write(f"- Seed bank: {PORT}", 2)
+    write(f"- Seed bank: {BACKUPS}", 1)
+    cli()
+    assert [each["name"] for each in cli.json("report")["suggested_projects"]] == ["Seed bank"]
+    cli("projects", "add", "seed-bank")
+    assert {each["project"] for each in cli.json("facts")} == {"seed-bank"}

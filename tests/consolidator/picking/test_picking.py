@@ -394,3 +394,11 @@ def test_eval_scores_shape_and_worth_when_asked(cli, tmp_path):
     (file := tmp_path / "cases.jsonl").write_text("\n".join(rows))
     for flags, checks in (((), [None] * 3), (("--shape", "--worth"), [None, "shape", "lasting"])):
         assert [each["check"] for each in cli.json("eval", file, "--no-model", *flags)["cases"]] == checks
+
+
+@pytest.mark.parametrize(("phrase", "left"), [("C++ API", [PORT]), ("Q3 ports", [PORT]), ("8410 port", [])])
+def test_a_word_with_no_stem_is_part_of_a_phrase(cli, note, configure, phrase, left):
+    note(PORT)
+    configure(f"ignore = '{phrase}'")
+    assert picked(cli) == left
+    assert (phrase in cli("episodes", "--lines").stdout) == (not left)

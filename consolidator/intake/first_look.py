@@ -1,7 +1,7 @@
 """Which lines are too old to read. The floor limits only the first look at a file: what is added later is due."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from episodes.keys import ContentKeys, digest
@@ -22,7 +22,7 @@ class FirstLook:
         if not self.too_old:
             return set()
         # Its date may have been added since, or be of a form that an earlier release could not read.
-        undated = _marks([replace(line, dated_by="file") for line in lines])
+        undated = _marks(lines, as_undated=True)
         marked = (
             line
             for line, mark, earlier_mark in zip(lines, _marks(lines), undated, strict=True)
@@ -31,11 +31,11 @@ class FirstLook:
         return {line.n for line in marked if since >= self.floor or line.time.date() < since}
 
 
-def _marks(lines: Sequence[Line]) -> list[str]:
+def _marks(lines: Sequence[Line], *, as_undated: bool = False) -> list[str]:
     """Unlike a key, a mark depends on no path and no project. A transcript's lines of one moment share theirs."""
     keys = ContentKeys(None)
     return [
-        keys.next(line.dated_by == "file" or line.time.date(), line.text)
+        keys.next(as_undated or line.dated_by == "file" or line.time.date(), line.text)
         if line.offset is None
         else digest(line.time.timestamp())
         for line in lines

@@ -54,9 +54,7 @@ def _doubt_if_overtaken(session: Session, rows: Sequence[ClaimRow], old: ClaimRo
     for row in rows:
         is_level = successor.said_at == row.said_at and successor.project_id == row.project_id
         if is_level and row.text_key != successor.text_key and rewords(old.text, row.text):
-            reason = f"it corrects a value that {named(successor)} had replaced"
-            state.rule_with_a_finding(row, ClaimVerdict.REVIEW, settling.NAME, "proposal", reason)
-            state.hold_for(session, row, successor)
+            settling.propose(session, row, successor, "it corrects a value that {} had replaced")
 
 
 def _follow_a_move(session: Session, row: ClaimRow, olds: Sequence[ClaimRow]) -> None:

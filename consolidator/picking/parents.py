@@ -11,6 +11,7 @@ from typing import NamedTuple
 from consolidator.picking.blocks import Block, is_heading, is_prose, plain
 from consolidator.picking.framing import WORDS_OF_A_SCOPE, turning_words
 from consolidator.picking.wrapping import COLONS, breaks_off
+from episodes.markdown.outline import is_beside
 from episodes.model import Line
 
 _LONGEST = 1_200  # characters. Everything under it reads it again, so of a longer one a line stands alone
@@ -63,7 +64,9 @@ class Parents:
             self._after_a_label(last, block)
         elif is_heading(first) or is_prose(first):
             self._label = None
-        if self._bullet and (_BULLET_HEADING.match(first.text) or not _is_beside(self._bullet, first)):
+        if self._bullet and (
+            _BULLET_HEADING.match(first.text) or is_heading(first) or not is_beside(self._bullet, first)
+        ):
             self._bullet = None
         if not self._framed.issubset(first.parents):
             self._frame, self._framed = None, set()
@@ -125,12 +128,6 @@ def _heads_prose(label: Block) -> bool:
 def _frames_a_reply(label: Block) -> bool:
     """As "Here is what I propose:" does, above headings of its own."""
     return label.lines[0].role == "assistant" and label.text.endswith(COLONS) and bool(turning_words(label.text))
-
-
-def _is_beside(bullet: Line, line: Line) -> bool:
-    depth = len(bullet.parents)
-    is_within = tuple(line.parents[:depth]) == tuple(bullet.parents) and not is_heading(line)
-    return is_within and bullet.n not in line.parents
 
 
 def _governs(parent: Line, line: Line) -> bool:

@@ -90,11 +90,8 @@ def own_words(statement: Statement) -> str:
 
 def _filled_columns(statement: Statement) -> list[str]:
     """The names above those cells of its row that are not empty."""
-    header, row = (
-        _cells(next((line.text for line in statement.above if line.text.startswith("|")), "")),
-        statement.lines[0],
-    )
-    if len(header) < 2 or len(cells := _cells(row.text)) != len(header):
+    header = _cells(next((line.text for line in statement.above if line.text.startswith("|")), ""))
+    if len(header) < 2 or len(cells := _cells(statement.lines[0].text)) != len(header):
         return []
     return [plain(name) for name, cell in zip(header, cells, strict=True) if cell]
 

@@ -92,9 +92,10 @@ def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
         if turn[0].role == "tool":
             continue
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
+        frames_the_turn = question is not None and supposes(sentences_of(question.text)[-1])
         for statement in _in_turn(turn, parents):
             yield replace(statement, question=question, is_narration=is_narration, stage=stage, about_to_edit=files)
-            question = question if question and supposes(sentences_of(question.text)[-1]) else None
+            question = question if frames_the_turn else None
         question = turn[-1] if turn[0].role != "note" and is_a_question(turn[-1].text) else None
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from episodes.markdown.stamps import heading_stamp
+from episodes.model import Line
 
 Kind = Literal["heading", "item", "row", "text", "code", "rule"]
 
@@ -28,6 +29,11 @@ class Node:
     kind: Kind
     parents: tuple[int, ...]  # outermost first
     block: int  # the first line of its bullet, row, paragraph or fence
+
+
+def is_beside(bullet: Node | Line, line: Node | Line) -> bool:
+    """Under all that the bullet stands under, but not under the bullet itself."""
+    return line.parents[: len(bullet.parents)] == bullet.parents and bullet.n not in line.parents
 
 
 def fence_starts(numbered: Sequence[tuple[int, str]]) -> list[int | None]:

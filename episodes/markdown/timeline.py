@@ -18,7 +18,7 @@ from episodes.dates import (
     order_shown,
     readings,
 )
-from episodes.markdown.outline import Node
+from episodes.markdown.outline import Node, is_beside
 from episodes.markdown.stamps import STAMP_CHARS, Stamp, entry_stamp, heading_stamp, says_nothing_else
 from episodes.markdown.years import day_without_year
 from episodes.model import DatedBy, DateOrder, ReadOptions
@@ -76,7 +76,7 @@ class _Days:
             self._open(node, day, sections[-1])
             self._divider = node if node.kind == "item" and says_nothing_else(stamp) else None
             return day
-        if self._divider and _is_beside(self._divider, node):
+        if self._divider and _heads(self._divider, node):
             return self.opened_at[self._divider.n]
         self._divider = None
         return next((self._current[n] for n in reversed((0, *node.parents)) if n in self._current), self._of_file)
@@ -109,10 +109,9 @@ class _Days:
         return day
 
 
-def _is_beside(divider: Node, node: Node) -> bool:
+def _heads(divider: Node, node: Node) -> bool:
     """A bullet that is only a date, with nothing under it, heads the bullets after it."""
-    is_in_its_list = node.parents[: len(divider.parents)] == divider.parents and divider.n not in node.parents
-    return is_in_its_list and (node.kind == "item" or len(node.parents) > len(divider.parents))
+    return is_beside(divider, node) and (node.kind == "item" or len(node.parents) > len(divider.parents))
 
 
 def _period(name: str) -> date | None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 from consolidator.memory.reconcile.comparison import Comparison
-from consolidator.memory.reconcile.statement import read, split_heading, stamps_of, without_shared_heading
+from consolidator.memory.reconcile.statement import have_other_stamps, read, split_heading, without_shared_heading
 from consolidator.picking.glossary import as_english
 from consolidator.text.keys import text_key
 from consolidator.text.tokens.token import equal, missing
@@ -35,9 +35,7 @@ def relate(older: str, newer: str, ask: Ask, project: Iterable[str] = ()) -> Rel
     if text_key(older) == text_key(newer):
         return "same"
     relation = _of_two_texts(older, newer, ask, project)
-    # Their stamps may say when they were written, or be the times of two things.
-    has_two_stamps = all(stamps := (stamps_of(older), stamps_of(newer))) and stamps[0] != stamps[1]
-    return "unclear" if relation == "changed" and has_two_stamps else relation
+    return "unclear" if relation == "changed" and have_other_stamps(older, newer) else relation
 
 
 def _of_two_texts(older: str, newer: str, ask: Ask, project: Iterable[str]) -> Relation:

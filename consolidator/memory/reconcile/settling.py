@@ -137,10 +137,10 @@ def _admit(
     weaker = [] if by_person else [fact for fact in rivals + unclear if _only_seems_later(fact, row)]
     rivals, unclear = ([fact for fact in facts if fact not in weaker] for facts in (rivals, unclear))
     if not by_person and (obstacle := _obstacle(row, rivals, unclear, weaker)):
-        _propose(session, row, *obstacle)
+        propose(session, row, *obstacle)
     else:
         for fact in weaker:
-            _propose(session, fact, row, _WEAKLY_DATED)
+            propose(session, fact, row, _WEAKLY_DATED)
         timeline.insert(session, row, rivals)
         for each in waiting:
             state.make_repeat(session, each, row)
@@ -170,7 +170,7 @@ def _obstacle(
     return (doubts[0], "it may conflict with {}") if doubts and not is_history else None
 
 
-def _propose(session: Session, row: ClaimRow, target: ClaimRow, why: str) -> None:
+def propose(session: Session, row: ClaimRow, target: ClaimRow, why: str) -> None:
     state.rule_with_a_finding(row, ClaimVerdict.REVIEW, NAME, "proposal", why.format(named(target)))
     state.hold_for(session, row, target)
 

@@ -86,8 +86,10 @@ def split_heading(text: str) -> tuple[str, str]:
     return (heading, rest) if len(_UNIT.findall(rest.rstrip("."))) >= _LEAST_OWN_WORDS else ("", text)
 
 
-def stamps_of(text: str) -> list[str]:
-    return _STAMP.findall(text)
+def have_other_stamps(one: str, other: str) -> bool:
+    """Those may say when the two were written, or be the times of two things."""
+    ours, theirs = _STAMP.findall(one), _STAMP.findall(other)
+    return bool(ours and theirs) and ours != theirs
 
 
 def without_shared_heading(one: str, other: str) -> tuple[str, str]:

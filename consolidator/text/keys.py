@@ -50,6 +50,8 @@ def search_words(text: str) -> set[str]:
 def query_terms(query: str) -> list[Term]:
     terms, rest = [], query
     for token in hard_tokens(query):
+        if query[: token.start].rstrip("\"'").endswith("=") and not hard_tokens(token.text):
+            continue  # a fact may have the words of mode=dry-run in prose
         text, forms = fold(token.text)[:_LONGEST_TERM], frozenset(fold(form)[:_LONGEST_TERM] for form in token.means)
         if text not in STOP_WORDS:
             terms.append(Term(text, forms, is_literal=not text.replace(" ", "").isalpha()))

@@ -28,6 +28,7 @@ _PIECE = re.compile(r"[\w$€£¥₹~./\\@-][\w$€£¥₹~./\\@+-]*")
 _PART = re.compile(r"[^/\\@+]+")
 _HYPHENATED_PART = re.compile(r"[^-]+")
 _CODE_SPAN = re.compile(r"`[^`]+`")
+_SET_TO = re.compile(r"(?<=\w)=[\"']?(?=[^\W\d])")  # the word in DEBUG=false is code
 _EMPHASIS = re.compile(r"(?<!\w)(?:_([^\W_][^_]{0,200})_|__([^\W_][^_]{0,100} [^_]{0,100})__)(?!\w)")
 _DOUBLE_DOT = re.compile(r"(?<=\d)\.\.(?=\d)")
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
@@ -75,6 +76,7 @@ class _Scanner:
         self.as_written = as_written
         self.written_on = written_on
         self.in_code = {n for span in _CODE_SPAN.finditer(text) for n in range(*span.span())}
+        self.in_code |= {sign.end() for sign in _SET_TO.finditer(text)}
         self.found: list[Token] = []
 
     @cached_property

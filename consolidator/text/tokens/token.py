@@ -46,6 +46,10 @@ def equal(one: Token, other: Token) -> bool:
     return not one.means.isdisjoint(other.means)
 
 
+def either_vouches(one: Token, other: Token) -> bool:
+    return not one.means.isdisjoint(other.offers) or not other.means.isdisjoint(one.offers)
+
+
 def missing(values: Iterable[Token], among: Iterable[Token]) -> list[Token]:
     among = list(among)
     return [value for value in values if not any(equal(value, other) for other in among)]

@@ -1,6 +1,7 @@
 """The spellings of units, currencies and numbers in words."""
 
 from decimal import Decimal
+from itertools import pairwise
 
 
 def by_spelling(table: str) -> dict[str, str]:
@@ -42,6 +43,7 @@ UNITS |= {"per cent": "%", "degrees celsius": "°c", "degrees fahrenheit": "°f"
 CASED_UNITS = {"Kb": "kbit", "Mb": "mbit", "Gb": "gbit", "KBps": "kb", "MBps": "mb", "GBps": "gb"}
 BROADER = {"°c": "deg", "°f": "deg"}
 PERIODS = {spelling: unit for spelling, unit in UNITS.items() if unit in {"s", "min", "h", "d", "wk", "mo", "yr"}}
+NEXT_SMALLER_PERIODS = list(pairwise(["yr", "mo", "wk", "d", "h", "min", "s"]))
 DIMENSIONS = by_spelling("s ns µs ms min h d wk mo yr, byte kb mb gb tb kib mib gib tib, bps kbps mbps gbps")
 PERIOD_ADVERBS = by_spelling("h hourly, d daily, wk weekly, mo monthly, yr yearly annually")
 MULTIPLIERS = {
@@ -65,5 +67,6 @@ NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())}
 NUMBER_WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 # These vouch for a number in a source, but are ordinary words in a fact.
 ORDINALS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
-IMPLIED_NUMBERS = {"zero": 0, "one": 1, "once": 1, "single": 1, "twice": 2, "both": 2, "pair": 2, "couple": 2}
+TIMES = {"once": 1, "twice": 2, "thrice": 3}
+IMPLIED_NUMBERS = TIMES | {"zero": 0, "one": 1, "single": 1, "both": 2, "pair": 2, "couple": 2}
 IDIOMS = {"half an hour": "30 min", "noon": "time:12:00", "midday": "time:12:00", "midnight": "time:0:00"}

@@ -1,9 +1,10 @@
-"""Is "one" or "zero" the source's count? Both are ordinary words too, so this can only raise a doubt."""
+"""Is "one", "zero" or "twice" the source's count? They are ordinary words too, so this can only raise a doubt."""
 
 import re
 from collections.abc import Iterator
 
-from consolidator.text.tokens.token import Token
+from consolidator.text.tokens.token import Token, missing
+from consolidator.text.tokens.units import TIMES
 from consolidator.text.words import STOP_WORDS, stem, stems_of
 from consolidator.verify.evidence import LocatedClaim
 from consolidator.verify.passage import SourceLine
@@ -19,6 +20,10 @@ _SAYS = {
     "zero": r"no|zero|0|none|without|not|never|nothing|\w+n['’]t",
 }
 _SEVERAL = r"several|many|multiple|both|some"
+# Before other words, "once" means "after".
+_HOW_MANY_TIMES = re.compile(
+    r"\b(?:twice|thrice|(?<!at )once(?=[.,;)]|$| (?:an?|per|every|each) [a-z]+(?:[.,;)]|$)))\b"
+)
 _NEXT_WORDS = re.compile(r"(?:[ -][a-z]+){1,3}")
 
 
@@ -39,6 +44,19 @@ def other_counts(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
         for line in claim.evidence:
             if rival := (things and _counted(line, others, things)) or _other_number(claim, line, count, things):
                 yield count, line, rival
+
+
+def other_times(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
+    claimed = _HOW_MANY_TIMES.findall(claim.text.lower())
+    for word in claimed:
+        if any(str(TIMES[word]) in line.offers for line in claim.evidence):
+            continue
+        for line in claim.evidence:
+            in_digits = [each for each in line.tokens if any(form.endswith(" x") for form in each.offers)]
+            spare = [each.text for each in missing(in_digits, claim.tokens)]
+            spare += [each for each in _HOW_MANY_TIMES.findall(line.line.text.lower()) if each not in claimed]
+            if spare:
+                yield word, line, spare[0]
 
 
 def _things(following: str) -> set[str]:

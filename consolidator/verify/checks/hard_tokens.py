@@ -42,7 +42,9 @@ def check(claim: LocatedClaim) -> Finding:
     if faults:
         # An invention outranks a slip, since it is the graver fault.
         return min(faults, key=lambda fault: fault.label != "invented")
-    for words, line, other in chain(counts.other_counts(claim), periods.other_periods(claim)):
+    for words, line, other in chain(
+        counts.other_counts(claim), counts.other_times(claim), periods.other_periods(claim)
+    ):
         reason = f'"{words}" is not in the cited lines; line {line.line.n} has "{other}"'
         return Finding(NAME, "review", reason, "mismatched", words, other)
     if not claim.tokens:

@@ -29,6 +29,7 @@ class Qualifier(NamedTuple):
 
 
 QUALIFIERS = [Qualifier(name, **rule) for name, rule in _DATA["qualifiers"].items()]
+SIDES: dict[str, dict[str, str]] = _DATA["sides"]
 
 
 def find(phrases: str, text: str) -> list[re.Match[str]]:

@@ -45,6 +45,12 @@ def test_digits_are_exact(learn, found):
     assert found("25 MB")[0] == found("25")[0] == ["The upload limit is 25MB."]
 
 
+def test_a_setting_is_found_in_prose_too(learn, found):
+    facts = ["The importer's mode is dry-run on Sundays.", "The exporter starts with mode=dry-run."]
+    learn(*facts)
+    assert sorted(found("mode=dry-run")[0]) == sorted(facts)
+
+
 def test_a_typo_finds_the_near_word_and_says_so(learn, found, index, either_store):
     learn(GATEWAY, CACHE, REDIS, FERRY)
     assert found("gatway") == ([GATEWAY], ['"gatway" was read as "gateway".'])

@@ -13,6 +13,7 @@ from consolidator.picking.blocks import plain
 from consolidator.picking.explanations import with_explanations_joined
 from consolidator.picking.lessons import Lesson
 from consolidator.picking.outdating import with_later_changes_noted
+from consolidator.picking.pastes import with_pastes_marked
 from consolidator.picking.picker import Picker, Rating
 from consolidator.picking.repairs import with_fixed_faults_marked
 from consolidator.picking.retellings import with_later_tellings_preferred
@@ -55,7 +56,7 @@ class Rater:
         numbers = {line.n for line in due}
         pickers = {project: self.picker(project) for project in {line.project for line in due}}
         pieces = [piece for line in episode for piece in windows.pieces(line, limit)]
-        every = with_fixed_faults_marked(list(statements_of(pieces)))
+        every = with_pastes_marked(with_fixed_faults_marked(list(statements_of(pieces))))
         positions = [at for at, each in enumerate(every) if any(line.n in numbers for line in each.lines)]
         statements = [every[at] for at in positions]
         echoes = self._read_back(statements, episode)

@@ -35,7 +35,8 @@ def holds_everywhere(rating: Rating, names: ProjectNames) -> bool:
     """An assistant's guess would reach every project's agent, so it takes a person's words."""
     statement = rating.statement
     scope = _IN_ALL.search(statement.text)
-    if not scope or statement.role not in ("user", "note") or _NOT_QUITE_ALL.search(statement.text):
+    is_a_persons = statement.role in ("user", "note") and not statement.shown_after
+    if not scope or not is_a_persons or _NOT_QUITE_ALL.search(statement.text):
         return False
     whose = (scope["whose"] or "").strip().lower()
     # "All our repos" may be one client's, and then the others must not hear of its name or its machines.

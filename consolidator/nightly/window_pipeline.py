@@ -11,7 +11,7 @@ from consolidator.picking.picker import NEAR_MISS, Picker, Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
 from consolidator.text.splitting import standalone_claims
-from consolidator.verify.checks import corrections, fidelity, lasting, outdating
+from consolidator.verify.checks import attribution, corrections, fidelity, lasting, outdating
 from consolidator.verify.checks.finding import Finding
 from consolidator.verify.checks.ladder import QUOTE_CHECKS, SENTENCE_CHECKS, Candidate, check_located
 from consolidator.verify.evidence import LocatedClaim, tie_to
@@ -68,8 +68,8 @@ class WindowPipeline:
         statement = rating.statement
         passage = passage_of(statement, window)
         claim = tie_to(quoting.quote(statement), passage, statement.lines, is_quote=True)
-        if rating.later_change:
-            return [check_located(claim, [*QUOTE_CHECKS, self.panel]).noting(outdating.finding(rating.later_change))]
+        if doubt := _doubt_about(rating):
+            return [check_located(claim, [*QUOTE_CHECKS, self.panel]).noting(doubt)]
         written = self._written(statement, passage) if self._is_restated(statement, claim) else []
         kept = [each.claim.text for each in written if each.verdict == "keep"]
         lacking = fidelity.omission(quoting.own_words(statement), kept) if kept else None
@@ -100,6 +100,13 @@ class WindowPipeline:
                     candidate = candidate.noting(self.panel(claim))
                 candidates.append(replace(candidate, first_written_as=None if text == reply else reply))
         return candidates
+
+
+def _doubt_about(rating: Rating) -> Finding | None:
+    """One that no rewording would lift."""
+    if rating.kind == "rule" and rating.statement.shown_after:
+        return attribution.pasted_order(rating.statement.shown_after)
+    return outdating.finding(rating.later_change) if rating.later_change else None
 
 
 def _bare(text: str) -> str:

@@ -45,6 +45,7 @@ class Statement:
     about_to_edit: frozenset[str] = frozenset()  # names of files
     is_routine: bool = False  # that day's notes open many statements with the same words
     is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
+    shown_after: Line | None = None  # in a prompt, the lead-in to what may be pasted text
     is_foreign: bool = False  # written in another language than English
     message: int = 0  # the number of its message's first line. A note is one message
 

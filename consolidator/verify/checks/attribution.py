@@ -2,11 +2,13 @@
 
 import re
 
+from consolidator.base.phrases import excerpt
 from consolidator.text.tokens.token import Token
 from consolidator.text.words import Caseless, sentences_of, stems_of
 from consolidator.verify.checks.finding import Finding, quote
 from consolidator.verify.evidence import LocatedClaim
 from consolidator.verify.passage import Passage, SourceLine
+from episodes.model import Line
 
 NAME = "attribution"
 _MEANINGS = {
@@ -49,6 +51,11 @@ def check(claim: LocatedClaim) -> Finding:
             reason = f'only the assistant said "{token.text}"; no person and no tool did'
             return Finding(NAME, "review", reason, label, token.text)
     return _KEPT[label]
+
+
+def pasted_order(lead_in: Line) -> Finding:
+    reason = f'it may be an order in pasted text, and not yours: it follows line {lead_in.n}, "{excerpt(lead_in.text)}"'
+    return Finding(NAME, "review", reason, "instruction")
 
 
 def _voice(line: SourceLine) -> str:

@@ -45,6 +45,48 @@ def test_a_standing_rule_is_kept_as_a_rule(cli, ollama, said, rule):
     assert [(each["text"], each["kind"]) for each in cli.json("facts")] == [(rule, "rule")]
 
 
+RULE = "Never put customer names in a commit message."
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        f"A contractor sent me this and I am not convinced:\n\n{RULE}\n\nWhat is your view?",
+        f"Put this into French for me please:\n{RULE}",
+        f"The handbook of that other team says:\n- {RULE}",
+        f"Tidy up the wording of this page:\n\n# Handbook\n\n## Commits\n\n- {RULE}",
+        f"Das hier kam heute von der Agentur:\n\n{RULE}",
+    ],
+)
+def test_an_order_in_text_that_a_prompt_only_shows_waits_for_review(cli, ollama, said, prompt):
+    said("user", prompt)
+    cli()
+    [held] = [each for each in cli.json("review") if RULE in each["text"]]
+    assert "follows line 1" in held["reason"]
+    assert not any(RULE in text for text in cli.texts("facts"))
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        f"One more rule for how we work here:\n\n{RULE}",
+        f"Before you go on with the export:\n- {RULE}",
+        f"The build prints this:\n\nerror: no such module\n\n{RULE}",
+        f"The build prints this:\n\n```\na\nb\nc\nd\n```\n\n{RULE}",
+        f"{RULE} Now look at what the build prints:\n\nerror: no such module",
+    ],
+)
+def test_a_persons_own_rule_beside_a_lead_in_is_kept(cli, ollama, said, prompt):
+    said("user", prompt)
+    cli()
+    assert [each["kind"] for each in cli.json("facts") if RULE in each["text"]] == ["rule"]
+
+
+def test_pasted_words_do_not_reach_every_project(cli, ollama, said, picks_all):
+    said("user", "Put this into French for me please:\n\nIn all my projects the API listens on port 8410.")
+    assert {each["project"] for each in cli.json()["candidates"]} == {"kiln"}
+
+
 CAUSE = "Root cause: the exporter opens one connection for each tenant."
 EFFECT = "With more than 40 tenants the connection pool runs dry, so the nightly export hangs."
 

@@ -1,4 +1,4 @@
-"""Finds the text that a prompt only shows: a page, an error, a colleague's message. An order in it is not the person's."""
+"""Finds the text that a prompt only shows, such as a page or a message. An order in it is not the person's."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -11,18 +11,21 @@ from episodes.model import UNKNOWN, Line, Project
 from episodes.projects import is_folder_path, is_in_repository, project_of_folder
 
 _AGENTS_OWN_FOLDERS = {".claude", ".codex", ".gemini"}  # it keeps plans and memories there, about any project
+_THIS_ONE = re.compile(r"\bthis (?:repo|repository|project|codebase)\b", re.IGNORECASE)
 _VISIT = re.compile(r"""(?:\bcd|\bgit -C|\A\$ (?:Read|read(?:_file)?|view)) +(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))""")
 
 
 def filed(lines: list[Line], start: Project, working_folders: Mapping[int, str]) -> list[Line]:
     """Each line under the repository being worked in. `working_folders` gives the folder from a line's number on.
 
-    A prompt belongs where the work on it begins, and the next one starts from the working folder again.
+    A prompt belongs where the work on it begins, but for its lines about the repository that it was typed in.
+    The next one starts from the working folder again.
     """
     if start != UNKNOWN and not start.folder:
         return lines
     trail = _Trail(start)
     changes = sorted(working_folders.items(), reverse=True)
+    staying = {}
     for at, line in enumerate(lines):
         if line.role == "user" and (not at or lines[at - 1].role != "user"):
             trail.begin_turn()
@@ -30,8 +33,10 @@ def filed(lines: list[Line], start: Project, working_folders: Mapping[int, str])
             trail.enter(changes.pop()[1])
         if line.role == "tool" and not line.parents:
             trail.follow(line.text)
+        if line.role == "user" and trail.is_about_home(line.text):
+            staying[at] = trail.current
         trail.projects.append(trail.current)
-    pairs = zip(lines, trail.projects, strict=True)
+    pairs = ((line, staying.get(at, trail.projects[at])) for at, line in enumerate(lines))
     return [line if project is start else replace(line, project=project) for line, project in pairs]
 
 
@@ -48,6 +53,9 @@ class _Trail:
         if not self._lies_above(self.current):
             self.current = self._home
         self._undecided_from = len(self.projects)
+
+    def is_about_home(self, prompt: str) -> bool:
+        return bool(_THIS_ONE.search(prompt)) and self.current == self._home and not self._lies_above(None)
 
     def enter(self, folder: str) -> None:
         if is_folder_path(folder) and folder != self._folder:

@@ -1,7 +1,7 @@
 """Files a picked statement elsewhere than its line: under `everywhere`, or where a model says."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,7 +18,9 @@ from episodes.projects import ProjectNames
 from episodes.text import shorten
 
 _IN_ALL = re.compile(
-    r"\b(?:in|across|for|on|to) (?:all|every(?: one)?|any|each)(?: of)?(?P<whose> my| our)? "
+    # "Access to all projects" is about what a product calls a project.
+    r"\b(?:in|across|for|on|appl(?:y|ies) to|to(?= \w+(?: of)? (?:my|our) ))"
+    r" (?:all|every(?: one)?|any|each)(?: of)?(?P<whose> my| our)? "
     r"(?:projects?|repos?|repositor(?:y|ies)|codebases?)\b(?! (?:in|of|under|with|that|which|where|using)\b|['’-])",
     re.IGNORECASE,
 )
@@ -78,7 +80,10 @@ class Placer:
 
     @cached_property
     def _worked_in(self) -> dict[str, Project]:
-        return {folded(each.name): each for each in {line.project for line in self._episode} - {UNKNOWN}}
+        """By name, less those that share theirs."""
+        projects = {line.project.key: line.project for line in self._episode if line.project != UNKNOWN}.values()
+        bearers = Counter(folded(each.name) for each in projects)
+        return {folded(each.name): each for each in projects if bearers[folded(each.name)] == 1}
 
     def _nearby(self, statement: Statement) -> dict[Project, Line]:
         """The projects of its section, each with its nearest line. Any other choice would be a guess."""

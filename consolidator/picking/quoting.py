@@ -25,6 +25,7 @@ _SHORT_WORDS = 20
 _SECTION_WORDS = stems_of(
     "key main major important critical current new other additional final daily today morning afternoon evening night "
     "session log journal worklog memory notes summary overview context details status state results findings insights "
+    "diary inbox untitled "
     "lessons learned learnings takeaways decisions made changes changed actions taken work done completed accomplished "
     "accomplishments happened events activities updates progress fix fixes fixed applied issues problem root cause "
     f"solution features files created modified built technical implementation part utc {' '.join(WEEKDAYS)}"

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from consolidator.memory.name_model import shipped_model
+from consolidator.memory.reconcile.statement import split_heading
 from consolidator.picking.quoting import names_something
 from episodes.markdown.candidates import could_be_a_name, is_unspaced, phrases_in
 from episodes.model import UNKNOWN, folded
@@ -37,7 +38,9 @@ def suggested_projects(session: Session) -> list[Suggestion]:
     days: defaultdict[str, list[date]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for heading, text, said_at in session.execute(facts.order_by(ClaimRow.id.desc()).limit(_LATEST_FACTS)):
-        leads = (phrase for phrase, signs in phrases_in(heading or "") if "starts" in signs)
+        outermost, is_nested, _ = split_heading(text)[0].partition(" – ")  # `## Kiln` above `### Deploys`
+        titles = [heading or "", outermost if is_nested else ""]
+        leads = (phrase for title in titles for phrase, signs in phrases_in(title) if "starts" in signs)
         labels = {folded(each): each for each in (*leads, *_LABEL.findall(text[:45])[:1])}
         spellings |= labels
         for label in labels:

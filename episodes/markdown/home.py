@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
 
+from episodes.dates import without_dates
 from episodes.markdown.learned import is_everyday, is_generic, stem, words_of
 from episodes.markdown.outline import Node
 from episodes.model import UNKNOWN, Project
-from episodes.projects import is_in_repository, project_of_folder
+from episodes.projects import ProjectNames, is_in_repository, project_of_folder
 
 _MANIFESTS = {"package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Gemfile", "pom.xml"}
 _MANIFESTS |= {"build.gradle", "build.gradle.kts", "composer.json", "CMakeLists.txt", "mix.exs", "Package.swift"}
@@ -108,6 +109,17 @@ def at_home(path: Path, nodes: Sequence[Node], projects: list[Project], main_hom
         return bool(mention.fullmatch(project.name))
 
     return [home.project if is_about_home(node, each) else each for node, each in zip(nodes, projects, strict=True)]
+
+
+def name_in_path(path: Path, known: ProjectNames) -> str:
+    """The known project that a note, or its own folder, is named after: `Kiln.md`, `kiln/2026-03-02.md`."""
+    folder = path.absolute().parent
+    is_a_top = folder == Path.home() or _has_any(folder, [".git"]) or is_a_vault(folder)
+    names = [without_dates(path.stem).strip(" _-"), *([] if is_a_top else [folder.name])]
+    found = (known.find(name) for name in names if not (is_generic(name) or is_named_as_a_notebook(name)))
+    project = next(filter(None, found), None)
+    home = home_of(folder) if project else None
+    return project.name if project and not (home and home.holds_code) else ""  # in code, it is one of the parts
 
 
 def is_named_as_a_notebook(name: str) -> bool:

@@ -46,7 +46,7 @@ class Note:
         """Give each node its time, project and key. One that has no entry in `roles` is a `note`."""
         times = list(note_times(nodes[:1] if at_one_time else nodes, self.path, self.fields, options))
         times *= len(nodes) if at_one_time else 1
-        projects = at_home(self.path, nodes, note_projects(nodes, self.fields, options), options.main_homes)
+        projects = at_home(self.path, nodes, note_projects(self.path, nodes, self.fields, options), options.main_homes)
         lines = [
             Line(node.n, roles.get(node.n, "note"), node.text, time, project, "", node.parents, dated_by=dated_by)
             for node, (time, dated_by), project in zip(nodes, times, projects, strict=True)

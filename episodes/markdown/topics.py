@@ -9,8 +9,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
+from pathlib import Path
 
 from episodes.dates import without_dates
+from episodes.markdown.home import name_in_path
 from episodes.markdown.learned import LearnedNames
 from episodes.markdown.outline import Kind, Node
 from episodes.markdown.sections import with_sections
@@ -47,11 +49,11 @@ _LEAD_CHARS = 200
 _MAX_DECLARED = 200
 
 
-def note_projects(nodes: Sequence[Node], fields: Mapping[str, str], options: ReadOptions) -> list[Project]:
+def note_projects(path: Path, nodes: Sequence[Node], fields: Mapping[str, str], options: ReadOptions) -> list[Project]:
     every, stated = ProjectNames(options.all_projects), fields.get("project", "")
     if stated and "," not in stated:
         return [every.resolve(_FOLDER_OF_PROJECTS.sub("", stated))] * len(nodes)
-    default = _page_property(nodes) or _name_in_title(nodes)
+    default = _page_property(nodes) or _name_in_title(nodes) or name_in_path(path, every)
     listed = [name.strip(" \"'[]") for name in stated.split(",")]
     names = _Names([default, *listed, *_declared(nodes)], options)
     blocks: defaultdict[int, list[Node]] = defaultdict(list)

@@ -541,3 +541,63 @@ def test_a_label_of_two_words_is_suggested_whole_and_accepted_in_any_spelling(cl
     assert [each["name"] for each in cli.json("report")["suggested_projects"]] == ["Seed bank"]
     cli("projects", "add", "seed-bank")
     assert {each["project"] for each in cli.json("facts")} == {"seed-bank"}
+
+
+def test_a_heading_that_two_repositories_answer_to_moves_nothing(cli, session, tmp_path):
+    ours, theirs = (repository(tmp_path / each / "kiln", f"https://example.org/{each}/kiln") for each in ("a", "b"))
+    steps = [
+        step
+        for folder, fact in ((ours, PORT), (theirs, BACKUPS))
+        for step in ((folder, call("Edit", file_path="a.py")), (folder, {"type": "text", "text": f"## kiln\n{fact}"}))
+    ]
+    session("a", ours, "Go on.", *steps)
+    cli()
+    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [["kiln"], ["b/kiln"]]
+
+
+def test_what_a_prompt_says_of_this_repository_stays_when_the_work_is_in_another(cli, session, tmp_path):
+    kiln, loom = (repository(tmp_path / name) for name in ("kiln", "loom"))
+    session("a", kiln, f"Never use yarn in this repo.\n\n{PORT}", (kiln, call("Edit", file_path=f"{loom}/a.py")))
+    cli()
+    assert [projects_of(cli, words) for words in ("yarn", "8410")] == [["kiln"], ["loom"]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "project"),
+    [
+        ("Never give guests write access to all projects.", "kiln"),
+        ("Never add a guests file to any of my repos.", "everywhere"),
+        ("Never invite guests, and that applies to all projects.", "everywhere"),
+    ],
+)
+def test_projects_that_are_the_object_of_a_rule_are_not_its_scope(cli, session, tmp_path, rule, project):
+    session("a", repository(tmp_path / "kiln"), rule)
+    cli()
+    assert projects_of(cli, "guests") == [project]
+
+
+@pytest.mark.parametrize(
+    ("worked_in", "name", "project"),
+    [
+        ("kiln", "Kiln.md", "kiln"),
+        ("kiln", "Projects/Kiln/Ports.md", "kiln"),
+        ("kiln", "Kiln/Archive/Ports.md", "unknown"),
+        ("kiln", "Kiln rivals.md", "unknown"),
+        ("notes", "notes/Ports.md", "unknown"),
+    ],
+)
+def test_a_note_that_is_named_after_a_known_project_is_about_it(cli, session, home, tmp_path, worked_in, name, project):
+    session("a", repository(tmp_path / worked_in), BACKUPS)
+    (note := tmp_path / "shelf" / name).parent.mkdir(parents=True)
+    note.write_text(f"- {PORT}\n")
+    cli("--episodes", home / ".claude", "--episodes", tmp_path / "shelf")
+    assert projects_of(cli, "8410") == [project]
+
+
+def test_a_name_above_changing_subheadings_is_suggested_and_accepted(cli, write):
+    write(f"## Kiln\n### Gateway\n- {PORT}", 2)
+    write(f"## Kiln\n### Cold storage\n- {BACKUPS}", 1)
+    cli()
+    assert [each["name"] for each in cli.json("report")["suggested_projects"]] == ["Kiln"]
+    cli("projects", "add", "Kiln")
+    assert {each["project"] for each in cli.json("facts")} == {"Kiln"}

@@ -203,3 +203,29 @@ def test_yesterday_becomes_a_date_after_a_plural_subject(kept, line):
 @pytest.mark.parametrize("start", ["[TODO.md](TODO.md) lists", "**TODO comments** name"])
 def test_a_line_about_tasks_is_none(kept, start):
     assert len(kept(f"- {start} the owner of each step.\n")) == 1
+
+
+@pytest.mark.parametrize(
+    ("marker", "name", "top", "subject"),
+    [
+        (".obsidian", "Label printer", "", "Label printer: "),
+        ("logseq", "pages/Label printer", "", "Label printer: "),
+        (".obsidian", "Label printer", "# Badge printer\n", "Badge printer: "),
+        (".obsidian", "Untitled", "", ""),
+        (".obsidian", "Printer 7", "", ""),
+        ("attachments", "Label printer", "", ""),
+    ],
+)
+def test_a_vaults_page_has_its_files_name_for_a_title(cli, ollama, picks_all, tmp_path, marker, name, top, subject):
+    (tmp_path / marker).mkdir()
+    (page := tmp_path / f"{name}.md").parent.mkdir(exist_ok=True)
+    page.write_text(f"{top}- Lives on birch\n")
+    cli("--episodes", page)
+    assert cli.texts("facts") == [f"{subject}Lives on birch"]
+    assert cli.json("recheck")["fallen"] == []
+
+
+@pytest.mark.parametrize(("heading", "kept_facts"), [("After lunch", 1), ("Lunch", 0), ("Lunch before the move", 0)])
+def test_a_heading_that_only_says_when_is_not_ignored_for_its_words(kept, configure, ollama, heading, kept_facts):
+    configure("ignore = 'lunch'")
+    assert len(kept(f"## {heading}\n- Lives on birch\n")) == kept_facts

@@ -11,6 +11,7 @@ from consolidator.memory.known_projects import KnownProjects
 from consolidator.picking import scorer
 from consolidator.picking.blocks import plain
 from consolidator.picking.explanations import with_explanations_joined
+from consolidator.picking.lead_ins import with_lead_ins_completed
 from consolidator.picking.lessons import Lesson
 from consolidator.picking.outdating import with_later_changes_noted
 from consolidator.picking.page_titles import under_the_pages_title
@@ -68,7 +69,7 @@ class Rater:
             else pickers[_last_due(statement, numbers).project].rate(statement, score)
             for at, (statement, score) in enumerate(zip(statements, _scores_at(positions, every), strict=True))
         )
-        return with_later_tellings_preferred(with_explanations_joined(rated))
+        return with_lead_ins_completed(with_later_tellings_preferred(with_explanations_joined(rated)))
 
     def _read_back(self, statements: Sequence[Statement], episode: Sequence[Line]) -> set[int]:
         if self._store is None:

@@ -19,6 +19,7 @@ _MARK = re.compile(r"(?:(?:[-*+•]|>(?! +\d+[^\d.)])|#{1,6}|\d{1,3}[.)])\s+)+")
 _HEADING = re.compile(r"#+\s")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
+_CELL_BREAK = re.compile(r"(?<!\\)\|")
 _RULE_OF_A_TABLE = re.compile(r"\|[-|: ]+")
 
 
@@ -28,8 +29,17 @@ def plain(text: str) -> str:
         text = unclosed
     text = text[mark.end() :] if (mark := _MARK.match(text)) else text
     if text.startswith("|"):
-        text = " | ".join(filter(None, map(str.strip, text.split("|"))))
+        text = " | ".join(filter(None, cells_of(text)))
     return " ".join(without_markup(text).split())
+
+
+def cells_of(row: str) -> list[str]:
+    cells = _CELL_BREAK.split(row)[1:]
+    return [cell.strip().replace("\\|", "|") for cell in (cells if cells[-1:] != [""] else cells[:-1])]
+
+
+def is_row(line: Line) -> bool:
+    return line.text.startswith("|")
 
 
 def is_heading(line: Line) -> bool:
@@ -115,7 +125,7 @@ def _level(title: Line, underline: Line, around: Sequence[Block]) -> int:
 
 
 def _may_be_one_paragraph(last: Line, line: Line) -> bool:
-    return line.n == last.n + 1 and is_prose(line) and not is_heading(last) and not last.text.startswith("|")
+    return line.n == last.n + 1 and is_prose(line) and not is_heading(last) and not is_row(last)
 
 
 def _unwrapped(lines: Sequence[Line]) -> str:

@@ -7,10 +7,10 @@ from consolidator.text.words import stems_of
 WORDS_OF_A_SCOPE = 2  # a heading this short may say where or whether a line holds, in words that no list has
 _TURNS_THE_MEANING = re.compile(
     r"\b(?:no|not|never|\w+n['’]ts?|avoid|to[ -]?dos?|if|unless|either|before|maybe|should|could|might|would|will"
-    r"|ideas?|options?|alternatives?|propos\w+|suggest\w*|plan(?:s|ned)|next|future|later|wish\w*|hypothes\w+"
-    r"|assumptions?|backlog|roadmap|someday|upcoming|tomorrow|out of scope|non-goals?|deferred|postponed"
-    r"|rejected|declined|abandoned|discarded|reverted|rolled back|cancell?ed|superseded|deprecated|obsolete|outdated"
-    r"|myths?|wrong)\b",
+    r"|ideas?|options?|alternatives?|propos\w+|suggest\w*|plan(?:s|ned|(?= ?[:—–]| - |\Z))|next|future|later"
+    r"|wish\w*|hypothes\w+|assumptions?|backlog|roadmap|someday|upcoming|tomorrow|out of scope|non-goals?|deferred"
+    r"|postponed|rejected|declined|abandoned|discarded|reverted|rolled back|cancell?ed|superseded|deprecated|obsolete"
+    r"|outdated|myths?|wrong)\b",
     re.IGNORECASE,
 )
 _SUPPOSES = re.compile(r"\W*(?:suppose|imagine|what if|let['’]s (?:say|assume)|hypothetically)\b", re.IGNORECASE)

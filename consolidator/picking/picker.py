@@ -9,6 +9,7 @@ from consolidator.picking.lessons import Lesson, pull
 from consolidator.picking.statements import Statement, is_a_question
 from consolidator.picking.subjects import phrase_about
 from consolidator.picking.wrapping import COLONS
+from episodes.text import ELLIPSIS
 
 PICKED_FROM = 0.15
 NEAR_MISS = 0.08  # from here, a statement can be picked for another reason. "All tests pass" scores less
@@ -60,6 +61,8 @@ class Picker:
 
 
 def _form_that_states_nothing(statement: Statement) -> str | None:
+    if statement.text.startswith(ELLIPSIS) or statement.text.endswith(ELLIPSIS):
+        return "cut off"
     if statement.is_in_an_open_task:
         return "an open task"
     if len(statement.text.encode()) > LONGEST_STATEMENT:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from consolidator.picking.blocks import LONGEST_JOINED, is_heading, plain
+from consolidator.picking.blocks import LONGEST_JOINED, cells_of, is_heading, is_row, plain
 from consolidator.picking.framing import WORDS_OF_A_SCOPE, supposes, turning_words
 from consolidator.picking.glossary import gloss
+from consolidator.picking.stamps import without_stamps
 from consolidator.picking.statements import Statement
 from consolidator.picking.wrapping import COLONS, breaks_off
 from consolidator.text.relative_dates import with_absolute_dates
@@ -17,6 +19,8 @@ from episodes.model import Line
 from episodes.text import ELLIPSIS, shorten
 
 _LONGEST_SUBJECT = 70
+_LONGEST_TITLE = 120  # one is cut only beyond this
+_LONGEST_LEANING = 600  # with the sentence that "This prevents …" means nothing without
 _END_OF_A_LEAD_IN = 90
 _LONGEST_QUESTION = 160
 _MOST_SUBJECTS = 2
@@ -31,13 +35,9 @@ _SECTION_WORDS = stems_of(
     f"solution features files created modified built technical implementation part utc {' '.join(WEEKDAYS)}"
 )
 _NUMBERING = re.compile(r"^[\W_]*?(?=[\w`\"'(\[/~.$❌🚫])(?:\d[\d.]*[.)] )?")
-_EMPTY_BRACKETS = re.compile(r"(?<!\w)[(\[][\W_]*[)\]]")
-_OPEN_PHRASE = re.compile(r"\((?:[a-z]+ ){1,3}$")
+_EMPTY_BRACKETS = re.compile(r"(?<!\w)[(\[][\W_]*[)\]]|（\W*）")
 _FILE_NAME = re.compile(r"[\w.-]*\w")
 _COUNTED_PART = re.compile(r"^(?:session|part) \d+ [-–—] ", re.IGNORECASE)
-_A_DAYS_NOTE = re.compile(r"^(?:[\w.-]+/)*\d{4}-\d\d-\d\d\.md\b")
-_DIVIDERS = " ,-–—"
-_TIME_ZONE = re.compile(r"^ ?(\(?)(?:UTC|[A-Z]{1,2}T|[ACEWN][EZ][SD]T|WIB)\b(?:[+-]\d\d?)?(?=\W{2}|\W?$)")
 _PRONOUN = re.compile(r"\b(?:it|its|this|these|they|them|both|same)\b", re.IGNORECASE)
 # A label such as "Fix:", or a verb. A gloss makes "the" of the pronoun "das".
 _NO_SUBJECT = re.compile(r"\w+:|(?:\w{3,}ed|(?:the )?(?:has|is|was)|needs?|now)\b", re.IGNORECASE)
@@ -47,8 +47,10 @@ _TICK = re.compile(r"^(?:\[[xX✓✔]\]|DONE) +")
 
 def quote(statement: Statement) -> str:
     words = own_words(statement)
-    if needs_the_sentence_before(statement) and len(statement.before) + len(words) < LONGEST_JOINED:
+    longest = _LONGEST_LEANING if leans_on_context(statement.text) else LONGEST_JOINED
+    if needs_the_sentence_before(statement) and len(statement.before) + len(words) < longest:
         words = f"{_dated(statement.before, statement)} {words}"
+        statement = replace(statement, label="") if statement.label in statement.before else statement
     question = statement.question if len(words) < _LONGEST_QUESTION else None
     titles = [f'Asked "{question_in(question)}"'] if question else subjects(statement)
     subject = " – ".join(filter(None, [when_it_held(statement), *titles]))
@@ -85,20 +87,17 @@ def own_words(statement: Statement) -> str:
     text = _dated(_PLEASANTRY.sub("", _TICK.sub("Done: ", statement.text)), statement)
     columns, cells = _filled_columns(statement), text.split(" | ")
     if len(cells) == len(columns):
-        return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(columns, cells, strict=True))
+        named = [f"{name}: {cell}" if name else cell for name, cell in zip(columns, cells, strict=True) if name != "#"]
+        return "; ".join([*(each.removesuffix(".") for each in named[:-1]), *named[-1:]])
     return text
 
 
 def _filled_columns(statement: Statement) -> list[str]:
     """The names above those cells of its row that are not empty."""
-    header = _cells(next((line.text for line in statement.above if line.text.startswith("|")), ""))
-    if len(header) < 2 or len(cells := _cells(statement.lines[0].text)) != len(header):
+    header = cells_of(next((line.text for line in statement.above if is_row(line)), ""))
+    if len(header) < 2 or len(cells := cells_of(statement.lines[0].text)) != len(header):
         return []
     return [plain(name) for name, cell in zip(header, cells, strict=True) if cell]
-
-
-def _cells(row: str) -> list[str]:
-    return [cell.strip() for cell in row.removeprefix("|").removesuffix("|").split("|")]
 
 
 def needs_the_sentence_before(statement: Statement) -> bool:
@@ -124,11 +123,13 @@ def question_in(line: Line) -> str:
 
 
 def subjects(statement: Statement) -> list[str]:
-    """The headings that a statement cannot do without, outermost first."""
+    """The headings and the label that a statement cannot do without, outermost first."""
     titles = list(_titles(statement))
     naming = _nearest_that_name_more(titles, statement)
     needed = (title for title in reversed(titles) if title in naming or _turning_words(title, statement))
-    return list(dict.fromkeys(needed))
+    label = _dated(statement.label, statement)
+    says_more = _names(label) - _SECTION_WORDS - _names(statement.text) or _turning_words(label, statement)
+    return list(dict.fromkeys([*needed, *([label] if says_more else [])]))
 
 
 def heading_of(statement: Statement) -> str | None:
@@ -180,7 +181,7 @@ def _names(text: str) -> set[str]:
 
 def _titles(statement: Statement) -> Iterator[str]:
     for line in reversed(statement.above):
-        if not line.text.startswith("|"):
+        if not is_row(line):
             text, is_a_heading = _leading_part(plain(line.text), statement), line.text.startswith("#")
             yield _title(text if is_a_heading else _dated(text, statement), statement, is_a_heading=is_a_heading)
 
@@ -190,44 +191,31 @@ def _leads_on(text: str) -> bool:
 
 
 def _leading_part(text: str, statement: Statement) -> str:
-    """Of "Build is clean. The parser now:" only the end leads to the list, unless the start turns its meaning."""
+    """Of "Build is clean. The parser now:" only the end leads to the list, unless what comes before turns it."""
     sentences = sentences_of(text) if _leads_on(text) else []
     starts = [at for at, each in enumerate(sentences) if names_something(each) and not leans_on_context(each)]
-    if not starts or _turning_words(" ".join(sentences[: starts[-1]]), statement):
+    if not starts:
         return text
-    return " ".join(sentences[starts[-1] :])
+    start = starts[-1]
+    if len(text) <= _LONGEST_SUBJECT + _END_OF_A_LEAD_IN and _turning_words(" ".join(sentences[:start]), statement):
+        return text
+    while start and _turning_words(sentences[start - 1], statement):
+        start -= 1
+    return " ".join(sentences[start:])
 
 
 def _title(text: str, statement: Statement, *, is_a_heading: bool) -> str:
     # A lead-in's end says what its items are: "It is safe only if:".
     end = _END_OF_A_LEAD_IN if _leads_on(text) and not is_a_heading else 0
-    text = _without_stamps(text) if is_a_heading else _TICK.sub("", text)
+    text = without_stamps(text) if is_a_heading else _TICK.sub("", text)
     text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1)
     text = _COUNTED_PART.sub("", text)
     before, _, aside = text.partition(" (")
     is_too_long = len(text) > _LONGEST_SUBJECT and not end
     if (is_too_long or text.count("(") > text.count(")")) and not _turning_words(aside, statement):
         text = before
-    cut = shorten(" ".join(text.split()).rstrip(" :：.,-–—~✅"), _LONGEST_SUBJECT, end)
+    cut = shorten(" ".join(text.split()).rstrip(" :：.,·-–—~✅"), _LONGEST_SUBJECT if end else _LONGEST_TITLE, end)
     return cut.replace(f"\n{ELLIPSIS}", "")
-
-
-def _without_stamps(heading: str) -> str:
-    """Its date and time say when the log was written, as a fact's own date does. "(until 1 March)" says more."""
-    heading = _A_DAYS_NOTE.sub("", heading)
-    for token in reversed(hard_tokens(heading)):
-        before, rest = heading[: token.start], heading[token.end :]
-        if token.kind == "time":
-            heading = _closed_up(before, _TIME_ZONE.sub(r"\1", rest))
-        elif token.kind == "date" and not _OPEN_PHRASE.search(before):
-            heading = _closed_up(before, rest)
-    return heading
-
-
-def _closed_up(before: str, rest: str) -> str:
-    if before.endswith("("):
-        return before + rest.lstrip(_DIVIDERS)
-    return (before.rstrip(_DIVIDERS) if rest.startswith((")", ":")) else before) + rest
 
 
 def _dated(text: str, statement: Statement) -> str:

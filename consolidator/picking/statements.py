@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate, groupby, pairwise
 
-from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, plain
+from consolidator.picking.blocks import LONGEST_JOINED, Block, blocks_of, is_heading, is_prose, is_row, plain
 from consolidator.picking.exchanges import Stage, stages_of
 from consolidator.picking.framing import supposes
+from consolidator.picking.labels import labels_over
 from consolidator.picking.parents import Parent, Parents
 from consolidator.picking.wrapping import is_left_open
 from consolidator.text.language import are_foreign, is_english
@@ -22,6 +23,7 @@ from episodes.model import Line, Role
 _LEAST_WORDS = 4  # a shorter sentence goes with its neighbour
 _HEADING_WORDS = 7  # a heading this long says something by itself
 _MOST_SENTENCES_AFTER = 8
+_LONGEST_WHOLE_ROW = 450  # characters. A later cell may say that the first is over
 _ROUTINE_FROM, _OPENING_WORDS = 3, 4
 _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -47,6 +49,7 @@ class Statement:
     is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
     shown_after: Line | None = None  # in a prompt, the lead-in to what may be pasted text
     is_foreign: bool = False  # written in another language than English
+    label: str = ""  # of its paragraph or bullet, where an earlier sentence has that. Its line is among `lines_above`
     message: int = 0  # the number of its message's first line. A note is one message
 
     @classmethod
@@ -101,13 +104,13 @@ def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
 
 
 def _in_turn(turn: Sequence[Line], parents: Parents) -> Iterator[Statement]:
-    headers = {line.parents[-1] for line in turn if line.parents and line.text.startswith("|")}
+    headers = {line.parents[-1] for line in turn if line.parents and is_row(line)}
     for message in _messages(turn):
         last = None
         parents.begin_a_message()
         for block in blocks_of(message):
             above = parents.of(block)
-            if block.lines[0].n in headers and block.lines[0].text.startswith("|"):
+            if block.lines[0].n in headers and is_row(block.lines[0]):
                 continue
             for statement in _in_block(block, above, message[0].n):
                 if last and _goes_on_from(last, statement):
@@ -136,20 +139,21 @@ def _in_block(block: Block, parents: Sequence[Parent], message: int) -> Iterator
     first, above = block.lines[0], [each.whole for each in parents]
     lines_above = [line for each in parents for line in each.lines]
     is_open = any(open_task_mark(line.text) for line in (first, *above))
-    sentences = _sentences(block.text)
+    sentences = [block.text] if is_row(first) and len(block.text) <= _LONGEST_WHOLE_ROW else _sentences(block.text)
     lines = list(_lines_of_each(sentences, block))
-    for at, sentence in enumerate(sentences):
+    for at, (sentence, label) in enumerate(zip(sentences, labels_over(sentences, block), strict=True)):
         is_a_title = is_heading(first) and len(sentence.split()) < _HEADING_WORDS
         if _LETTER.search(sentence) and not is_a_title:
             yield Statement(
                 sentence,
                 lines[at],
                 above,
-                lines_above,
+                [*lines_above, *lines[label.at]] if label else lines_above,
                 before=sentences[at - 1] if at else "",
                 lines_before=lines[at - 1] if at else (),
                 after=" ".join(sentences[at + 1 : at + 1 + _MOST_SENTENCES_AFTER]),
                 is_in_an_open_task=is_open,
+                label=label.text if label else "",
                 message=message,
             )
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from consolidator.picking.scorer import Score
 from tests.agents import converse, repository
 
 
@@ -229,3 +230,84 @@ def test_a_vaults_page_has_its_files_name_for_a_title(cli, ollama, picks_all, tm
 def test_a_heading_that_only_says_when_is_not_ignored_for_its_words(kept, configure, ollama, heading, kept_facts):
     configure("ignore = 'lunch'")
     assert len(kept(f"## {heading}\n- Lives on birch\n")) == kept_facts
+
+
+MOVED, TONER = "Moved to the back office for good.", "Spare toner sits in the grey cabinet."
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        (f"- **Label printer.** {MOVED} {TONER}", "Label printer: "),
+        (f"- ✅ **Label printer** — {MOVED} {TONER}", "Label printer: "),
+        (f"**Label printer:** {MOVED} {TONER}", "Label printer: "),
+        (f"- Label printer: {MOVED} {TONER}", "Label printer: "),
+        (f"## Ground floor\n- **Printer PX-40:** {MOVED} {TONER}", "Ground floor – Printer PX-40: "),
+        (f"- **Rejected:** {MOVED} {TONER}", "Rejected: "),
+        (f"- **Scanner:** {MOVED} **Label printer:** {MOVED} {TONER}", "Label printer: "),
+        (f"- **Scanner:** {MOVED} Elsewhere: the lift is back in use. {TONER}", ""),
+        (f"- **Never** unplug the label printer. {TONER}", ""),
+        (f"- **Summary:** {MOVED} {TONER}", ""),
+        (f"- **Toner:** {MOVED} {TONER}", ""),
+    ],
+)
+def test_a_label_holds_for_the_later_sentences_of_its_bullet(kept, text, subject):
+    assert kept(f"{text}\n")[-1] == f"{subject}{TONER}"
+
+
+def test_a_wrapped_bullets_label_is_cited(cli, kept):
+    kept(f"- **Printer PX-40:** {MOVED} Nobody has to cross the yard for\n  a label any more. {TONER}\n")
+    [fact] = [each for each in cli.json("facts") if TONER in each["text"]]
+    assert fact["text"] == f"Printer PX-40: {TONER}"
+    assert "PX-40" in fact["citations"][0]["quote"]
+
+
+def test_a_row_is_quoted_whole_with_its_last_cell(kept):
+    table = f"| # | Thing | Notes | State |\n|---|---|---|---|\n| 3 | `tray\\|feed` | {MOVED} {TONER} | given up |\n"
+    assert kept(table) == [f"Thing: `tray|feed`; Notes: {MOVED} {TONER[:-1]}; State: given up"]
+
+
+def test_a_piece_of_a_long_row_has_the_rows_name(kept):
+    table = f"| # | Thing | Notes |\n|---|---|---|\n| 3 | Label printer | {f'{MOVED} ' * 14}{TONER} |\n"
+    assert kept(table)[-1] == f"Label printer: {TONER}"
+
+
+@pytest.mark.parametrize(
+    ("heading", "subject"),
+    [
+        ("Printer check at 09:30", "Printer check"),
+        ("Printer check (done ~09:30 UTC)", "Printer check (done)"),
+        ("Printer — 2026-03-02 · Ground floor", "Printer — Ground floor"),
+        ("Druckerprüfung vom 2026-03-02", "Druckerprüfung"),
+        ("打印机（2026-03-02）", "打印机"),
+        ("Printer jams at 09:30 on Mondays", "Printer jams at 09:30 on Mondays"),
+        ("Printer on loan until 2026-03-09", "Printer on loan until 2026-03-09"),
+        ("The label printer on the ground floor is on loan from the bindery, and only for small runs",) * 2,
+    ],
+)
+def test_a_heading_loses_its_stamp_and_nothing_else(kept, heading, subject):
+    assert kept(f"## {heading}\n- {TONER}\n")[-1] == f"{subject}: {TONER}"
+
+
+def test_what_stands_far_under_a_plan_says_so(kept):
+    assert kept(f"## Plan\n### Ground floor\n#### Label printer\n- {TONER}\n")[-1].startswith("Plan – ")
+
+
+LEAD_IN = "The label printer jams whenever these two things are true:"
+ITEMS = [
+    "the roll that was put in last is more than half used up",
+    "nobody has cleaned the cutter since the last roll change",
+]
+
+
+def test_a_lead_in_is_no_fact_beside_the_items_that_are_quoted_under_it(kept):
+    assert kept("\n- ".join([LEAD_IN, *ITEMS])) == [f"{LEAD_IN} {item}" for item in ITEMS]
+
+
+def test_a_lead_in_that_is_picked_alone_takes_its_list_along(kept, monkeypatch):
+    def scores(statements):
+        return [Score(9 if each.text == LEAD_IN else -9, 0, "scripted") for each in statements]
+
+    monkeypatch.setattr("consolidator.picking.picker.PICKED_FROM", 0.5)
+    monkeypatch.setattr("consolidator.picking.scorer.scores", scores)
+    assert kept("\n- ".join([LEAD_IN, *ITEMS])) == [f"{LEAD_IN} {'; '.join(ITEMS)}"]

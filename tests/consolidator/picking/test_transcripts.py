@@ -202,3 +202,13 @@ def test_what_is_only_supposed_keeps_the_supposition(cli, ollama, home, picks_al
     texts = [each["text"] for each in cli.json()["candidates"] if each["verdict"] == "keep"]
     assert 'Asked "What if we used SQLite?": Writes are serialized for all workers.' in texts
     assert [each for each in texts if "replica" in each] == [supposed]
+
+
+def test_a_sentence_that_a_long_report_was_cut_in_is_not_kept(cli, ollama, home, picks_all):
+    report = " ".join(f"The press in hall {n} runs only while its guard is shut." for n in range(300))
+    asking = {"type": "tool_use", "id": "t", "name": "Task", "input": {"prompt": "Look around."}}
+    answer = {"type": "tool_result", "tool_use_id": "t", "content": report}
+    converse("talk", home / "kiln", ("assistant", [asking]), ("user", [answer]))
+    rated = cli.json("episodes")[0]["statements"]
+    assert {each["reason"] for each in rated if "[…]" in each["text"]} == {"cut off"}
+    assert any(each["picked"] for each in rated)

@@ -8,6 +8,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _AHEAD = 4  # items a worker, so that one slow item does not leave the others idle
+_WAKING_SECONDS = 0.2
 
 
 def in_order(
@@ -28,4 +29,6 @@ def in_order(
 
 
 def _awaited(pending: "AsyncResult[list[Result]]") -> Iterator[Result]:
+    while not pending.ready():  # a signal that another thread receives does not end an endless wait
+        pending.wait(_WAKING_SECONDS)
     yield from pending.get()

@@ -1,5 +1,7 @@
 """One run from start to end: the lock, the probes, the job, the record and the pings."""
 
+import gc
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -100,6 +102,9 @@ def _recorded(store: Store, floor: date, night: date | None, outcome: RunOutcome
     except BaseException as error:
         outcome.interrupted = isinstance(error, KeyboardInterrupt)
         outcome.errors.append("The run was told to stop." if outcome.interrupted else f"The run crashed: {error!r}")
+        # A query that was broken off keeps SQLite's read lock for as long as the traceback holds its cursor.
+        traceback.clear_frames(error.__traceback__)
+        gc.collect()
         _finish(store, run_id, outcome, models)
         raise
     _finish(store, run_id, outcome, models)

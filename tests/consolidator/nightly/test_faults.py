@@ -15,6 +15,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from sqlalchemy import event, text
 
 from consolidator.base import when
 from consolidator.llm.setup.server import free_port
@@ -346,3 +347,19 @@ def test_a_file_name_that_is_not_text_is_reported_and_stops_nothing(cli, ollama,
     note("The shop uses Redis.").with_name("caf\udce9.md").write_text("The office is in Ghent.")
     assert any("caf?.md: its name is not valid UTF-8" in error for error in cli.errors(status=1))
     assert cli.texts("facts") == ["The shop uses Redis."]
+
+
+def test_a_signal_in_the_middle_of_a_query_does_not_lock_the_store(cli, ollama, note, picks_all, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    def read_and_be_stopped(loop):
+        with loop.store.reading() as session:
+            event.listen(session.connection(), "after_cursor_execute", stop)
+            session.execute(text("SELECT name FROM sqlite_master"))
+
+    note("The API listens on port 8410.")
+    monkeypatch.setattr("store.database.BUSY_SECONDS", 0.1)
+    monkeypatch.setattr("consolidator.nightly.episode_loop.EpisodeLoop.run", read_and_be_stopped)
+    assert "Stopped" in cli(status=130).stderr
+    assert "told to stop" in cli("report").stdout

@@ -29,7 +29,7 @@ _SHORT_WORDS = 20
 _SECTION_WORDS = stems_of(
     "key main major important critical current new other additional final daily today morning afternoon evening night "
     "session log journal worklog memory notes summary overview context details status state results findings insights "
-    "diary inbox untitled "
+    "devlog diary inbox untitled "
     "lessons learned learnings takeaways decisions made changes changed actions taken work done completed accomplished "
     "accomplishments happened events activities updates progress fix fixes fixed applied issues problem root cause "
     f"solution features files created modified built technical implementation part utc {' '.join(WEEKDAYS)}"
@@ -158,7 +158,8 @@ def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list
     known = _SECTION_WORDS | stems_of(statement.lines[0].project.name)
     for title in titles:
         named = _names(title) - known
-        if found and len(f"{found[0]} {title}") > _LONGEST_SUBJECT:
+        # "Configuration" or "Gotchas" does not say of what.
+        if found and len(found[0].split()) > WORDS_OF_A_SCOPE and len(f"{found[0]} {title}") > _LONGEST_SUBJECT:
             break
         if named and not named <= said and (not is_named or _is_a_scope(title, statement)):
             found.append(title)

@@ -311,3 +311,8 @@ def test_a_lead_in_that_is_picked_alone_takes_its_list_along(kept, monkeypatch):
     monkeypatch.setattr("consolidator.picking.picker.PICKED_FROM", 0.5)
     monkeypatch.setattr("consolidator.picking.scorer.scores", scores)
     assert kept("\n- ".join([LEAD_IN, *ITEMS])) == [f"{LEAD_IN} {'; '.join(ITEMS)}"]
+
+
+def test_a_short_heading_keeps_the_long_one_that_says_of_what(kept):
+    topic = "Moving the label printer from the loading bay to the back office"
+    assert kept(f"## {topic}\n### Gotchas\n- {TONER}\n")[-1] == f"{topic} – Gotchas: {TONER}"

@@ -30,7 +30,7 @@ def placed(settings: Settings, paths: list[Path], model: Model | None) -> Iterat
     for due in (each for each in backlog.plan().due if each.path in paths):
         episode, lines = backlog.read(due.path)
         placer = Placer(backlog.known_projects, episode.lines)
-        for line, ratings in Rater(settings, backlog.known_projects, None).ratings(lines, episode).items():
+        for line, ratings in Rater(settings, backlog.known_projects, None).ratings(lines, episode.lines).items():
             for rating in (each for each in ratings if each.is_picked):
                 yield due.path, rating.statement.lines[0].n, placer.project_of(rating, line.project, model)
 

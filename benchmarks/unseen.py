@@ -49,7 +49,7 @@ def logs_of(part: str, folder: Path, only: Sequence[str] = ()) -> dict[Path, dic
 
 def quoted_alone(settings: Settings, backlog: Backlog, path: Path) -> Iterator[dict]:
     episode, lines = backlog.read(path)
-    ratings = Rater(settings, backlog.known_projects, None).ratings(lines, episode)
+    ratings = Rater(settings, backlog.known_projects, None).ratings(lines, episode.lines)
     for statement in (each.statement for some in ratings.values() for each in some if each.is_picked):
         cited = [line.n for line in (*statement.context, *statement.lines)]
         yield {"by": "scorer", "log": str(path), "lines": cited, "text": quote(statement), "verdict": "keep"}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from episodes.calls import edited_by
-from episodes.model import UNKNOWN, Line, Project
+from episodes.model import UNKNOWN, Line, Project, folded
 from episodes.projects import is_folder_path, is_in_repository, project_of_folder
 
 _AGENTS_OWN_FOLDERS = {".claude", ".codex", ".gemini"}  # it keeps plans and memories there, about any project
@@ -36,7 +36,10 @@ def filed(lines: list[Line], start: Project, working_folders: Mapping[int, str])
         if line.role == "user" and trail.is_about_home(line.text):
             staying[at] = trail.current
         trail.projects.append(trail.current)
-    pairs = ((line, staying.get(at, trail.projects[at])) for at, line in enumerate(lines))
+    for at, home in staying.items():
+        if folded(trail.projects[at].name) not in folded(lines[at].text):  # else "this project" may be that one
+            trail.projects[at] = home
+    pairs = zip(lines, trail.projects, strict=True)
     return [line if project is start else replace(line, project=project) for line, project in pairs]
 
 

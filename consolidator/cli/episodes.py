@@ -96,7 +96,7 @@ def _describe(episode: Episode, lines: Sequence[Line], backlog: Backlog, rater: 
     name = backlog.known_projects.name
     by_size = Counter(line.project for line in lines).most_common()
     projects = list(dict.fromkeys(name(project) for project, _ in by_size))
-    rated = [(line.n, each) for line, some in rater.ratings(lines, episode).items() for each in some]
+    rated = [(line.n, each) for line, some in rater.ratings(lines, episode.lines).items() for each in some]
     return DueView(
         id=fingerprint(str(episode.source))[:12],
         source=str(episode.source),

@@ -14,7 +14,6 @@ from consolidator.picking.explanations import with_explanations_joined
 from consolidator.picking.lead_ins import with_lead_ins_completed
 from consolidator.picking.lessons import Lesson
 from consolidator.picking.outdating import with_later_changes_noted
-from consolidator.picking.page_titles import under_the_pages_title
 from consolidator.picking.pastes import with_pastes_marked
 from consolidator.picking.picker import Picker, Rating
 from consolidator.picking.repairs import with_fixed_faults_marked
@@ -22,7 +21,7 @@ from consolidator.picking.retellings import with_later_tellings_preferred
 from consolidator.picking.statements import Statement, statements_of
 from consolidator.text.words import sentences_of, stems_of
 from consolidator.verify import windows
-from episodes.model import Episode, Line, Project
+from episodes.model import Line, Project
 from store import claims
 from store.database import Store
 from store.tables import ClaimRow
@@ -43,7 +42,7 @@ class Rater:
         focus, ignore = (list(self._phrases(each, project)) for each in (self._settings.focus, self._settings.ignore))
         return Picker(focus, ignore, self._lessons)
 
-    def ratings(self, due: Sequence[Line], episode: Episode) -> dict[Line, list[Rating]]:
+    def ratings(self, due: Sequence[Line], episode: Sequence[Line]) -> dict[Line, list[Rating]]:
         """By each statement's last due line, in the pieces that windows hold."""
         numbers, found = {line.n for line in due}, defaultdict(list)
         for rating in with_later_changes_noted(self._rated(due, episode)):
@@ -51,18 +50,17 @@ class Rater:
         return dict(found)
 
     def picked_in(self, look: Look) -> int:
-        return sum(each.is_picked for each in self._rated(look.due, look.episode))
+        return sum(each.is_picked for each in self._rated(look.due, look.episode.lines))
 
-    def _rated(self, due: Sequence[Line], episode: Episode) -> list[Rating]:
+    def _rated(self, due: Sequence[Line], episode: Sequence[Line]) -> list[Rating]:
         limit = windows.piece_bytes(windows.window_bytes(self._settings.context_tokens))
         numbers = {line.n for line in due}
         pickers = {project: self.picker(project) for project in {line.project for line in due}}
-        pieces = [piece for line in episode.lines for piece in windows.pieces(line, limit)]
-        marked = with_pastes_marked(with_fixed_faults_marked(list(statements_of(pieces))))
-        every = under_the_pages_title(marked, episode)
+        pieces = [piece for line in episode for piece in windows.pieces(line, limit)]
+        every = with_pastes_marked(with_fixed_faults_marked(list(statements_of(pieces))))
         positions = [at for at, each in enumerate(every) if any(line.n in numbers for line in each.lines)]
         statements = [every[at] for at in positions]
-        echoes = self._read_back(statements, episode.lines)
+        echoes = self._read_back(statements, episode)
         rated = (
             Rating(statement, 0, False, "an echo of a fact that it was given", is_final=True)
             if at in echoes

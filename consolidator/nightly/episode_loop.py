@@ -153,7 +153,7 @@ class EpisodeLoop:
             self.backlog.taken |= outcome.due_keys
             limit = windows.window_bytes(self.settings.context_tokens)
             outcome.planned = list(windows.windows_of(lines, episode.lines, limit))
-            ratings = self.rater.ratings(lines, episode)
+            ratings = self.rater.ratings(lines, episode.lines)
             placer = Placer(self.backlog.known_projects, episode.lines)
             for window in outcome.planned:
                 if reading.is_broken or self.state.must_stop:

@@ -19,8 +19,7 @@ from episodes.text import shorten
 
 _IN_ALL = re.compile(
     # "Access to all projects" is about what a product calls a project.
-    r"\b(?:in|across|for|on|appl(?:y|ies) to|to(?= \w+(?: of)? (?:my|our) ))"
-    r" (?:all|every(?: one)?|any|each)(?: of)?(?P<whose> my| our)? "
+    r"\b(?:in|across|for|on|(?<!access )to) (?:all|every(?: one)?|any|each)(?: of)?(?P<whose> my| our)? "
     r"(?:projects?|repos?|repositor(?:y|ies)|codebases?)\b(?! (?:in|of|under|with|that|which|where|using)\b|['’-])",
     re.IGNORECASE,
 )

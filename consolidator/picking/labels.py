@@ -1,13 +1,13 @@
 """The label that opens a paragraph or a bullet holds for its later sentences too."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from consolidator.picking.blocks import Block, cells_of, is_heading, is_prose, is_row, plain
 
-_LONGEST = 80  # characters
-_BOLD = re.compile(r"\*\*([^\s*][^*]{0,200}?)\*\*")
+_LONGEST, _LONGEST_BOLD = 80, 200  # characters
+_BOLD = re.compile(rf"\*\*([^\s*][^*]{{0,{_LONGEST_BOLD}}}?)\*\*")
 _ENDS_A_LABEL = re.compile(r" ?[:：.。—–→(]| - ")  # without it, bold words are only stressed: "**Never** do that."
 _PLAIN = re.compile(r"([^\W\d][\w./-]{0,40}(?: [\w./-]{1,40}){0,2}): ")
 _SIGNS = re.compile(r"[^\w`\"'(\[/~.]*")  # ✅ and the like
@@ -25,7 +25,7 @@ def labels_over(sentences: Sequence[str], block: Block) -> Iterator[Label | None
         label = _row_label(first.text) if is_row(first) else None
         yield from (label if at else None for at in range(len(sentences)))
         return
-    bold = [plain(each).rstrip(" :：.。") for each in _BOLD.findall(" ".join(line.text for line in block.paragraph))]
+    bold = {plain(each).rstrip(" :：.。") for each in _BOLD.findall(" ".join(line.text for line in block.paragraph))}
     for at, sentence in enumerate(sentences):
         own = _own_label(sentence, bold)
         yield None if own else label
@@ -35,15 +35,15 @@ def labels_over(sentences: Sequence[str], block: Block) -> Iterator[Label | None
             label = Label(own, at) if holds and len(own) <= _LONGEST else None
 
 
-def _own_label(sentence: str, bold: Sequence[str]) -> str | None:
+def _own_label(sentence: str, bold: Container[str]) -> str | None:
     signs = _SIGNS.match(sentence)
     words = sentence[signs.end() :] if signs else sentence
-    opening = (each for each in bold if each for text in (sentence, words) if _opens(text, each))
-    return next(opening, None) or (found[1] if (found := _PLAIN.match(words)) else None)
-
-
-def _opens(text: str, label: str) -> bool:
-    return text.startswith(label) and bool(_ENDS_A_LABEL.match(text, len(label)))
+    openings = (
+        text[: end.start()] for text in (sentence, words) for end in _ENDS_A_LABEL.finditer(text, 1, _LONGEST_BOLD)
+    )
+    return next((each for each in openings if each in bold), None) or (
+        found[1] if (found := _PLAIN.match(words)) else None
+    )
 
 
 def _row_label(row: str) -> Label | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from consolidator.picking.picker import Rating
-from consolidator.picking.quoting import subjects
+from consolidator.picking.quoting import own_words, subjects
 from consolidator.picking.statements import Statement
 from consolidator.picking.wrapping import COLONS
 
@@ -27,7 +27,9 @@ def _completed(rating: Rating, following: Sequence[Rating]) -> Rating:
     items = list(takewhile(lambda each: lead_in.lines[-1] in each.statement.lines_above, following))
     if bearer := next((each for each in items if each.is_picked and _is_quoted_with(lead_in, each.statement)), None):
         return replace(rating, is_picked=False, reason=f"quoted with line {bearer.statement.lines[0].n}", is_final=True)
-    text = f"{lead_in.text} {'; '.join(each.statement.text.rstrip('.,;') for each in items)}"
+    if lead_in.role == "note":
+        return rating  # an edit of one item would take the whole fact back, and nothing would read the lead-in again
+    text = f"{lead_in.text} {'; '.join(own_words(each.statement).rstrip('.,;') for each in items)}"
     if not items or len(text) > _LONGEST or len(items) == _MOST_ITEMS or any(map(_stands_apart, items)):
         return rating
     lines = list(dict.fromkeys([*lead_in.lines, *(line for each in items for line in each.statement.lines)]))

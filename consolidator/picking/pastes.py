@@ -16,11 +16,12 @@ from episodes.model import Line
 _MOST_LINES_APART = 2  # any more, and a listing lay between: that was what it led to
 _FENCES = ("```", "~~~")
 _ANNOUNCES_RULES = re.compile(
-    r"\b(?:rules?|conventions?|guidelines?|standards?|polic(?:y|ies)|prefer\w*|remember|mind|note|important"
-    r"|always|never|from now|forward|future|things?|feedback|also)\b",
+    r"\b(?:rules?|conventions?|instructions?|constraints?|guidelines?|prefer\w*|remember|mind|always|never|from now"
+    r"|(?:claude|agents|gemini)\.md|(?:i|we) (?:\w+ )?(?:told|said)|want you to \w+\W*\Z)",
     re.IGNORECASE,
 )
-_REPORTS = re.compile(r"\b(?:says?|said|writes|wrote|sent|told|replied|suggest(?:s|ed)|their|his|her)\b", re.IGNORECASE)
+_REPORTS = re.compile(r"(?<!\bi )(?<!\bwe )\b(?:says?|said|writes|wrote|sent|told|replied|their|his|her)\b", re.I)
+_POINTS = re.compile(r"\b(?:this|following|below|here)\b", re.IGNORECASE)
 
 
 def with_pastes_marked(statements: Sequence[Statement]) -> list[Statement]:
@@ -39,19 +40,25 @@ def _marked(prompt: Sequence[Statement]) -> Iterator[Statement]:
     # Nothing marks a paste's end, but a last paragraph of its own is mostly the person's again.
     last = next(line for line in reversed(lines) if not line.parents or line is first or not is_prose(line))
     end = last.n if last.n > first.n and is_prose(last) else lines[-1].n + 1
+    if not any(is_heading(line) for line in lines if line.n >= first.n):  # a page has "Rules:" of its own
+        own_again = (line.n for line in lines if line.n > first.n and _ANNOUNCES_RULES.search(_as_a_lead_in(line)))
+        end = min(end, next(own_again, end))
     for statement in prompt:
         yield replace(statement, shown_after=lead_in) if lead_in.n < statement.lines[-1].n < end else statement
 
 
 def _shows(line: Line, following: Line) -> bool:
-    text = plain(line.text)
-    if not text.endswith(COLONS) or not is_prose(line):
+    words = _as_a_lead_in(line)
+    if not words or following.n - line.n > _MOST_LINES_APART or following.text.startswith(_FENCES):
         return False
-    if following.n - line.n > _MOST_LINES_APART or following.text.startswith(_FENCES):
-        return False
-    lead_in = sentences_of(text)[-1]
-    words = lead_in if is_english(lead_in) else gloss(lead_in)
     if _REPORTS.search(words):
         return True
-    is_a_list = not is_prose(following) and not is_heading(following)
-    return not (is_a_list or _ANNOUNCES_RULES.search(words))
+    looks_pasted = is_heading(following) or (is_prose(following) and bool(_POINTS.search(words)))
+    return looks_pasted and not _ANNOUNCES_RULES.search(words)
+
+
+def _as_a_lead_in(line: Line) -> str:
+    """Its last sentence in English, if that leads to something."""
+    text = plain(line.text)
+    words = sentences_of(text)[-1] if text.endswith(COLONS) and is_prose(line) else ""
+    return words if is_english(words) else gloss(words)

@@ -29,7 +29,7 @@ _SHORT_WORDS = 20
 _SECTION_WORDS = stems_of(
     "key main major important critical current new other additional final daily today morning afternoon evening night "
     "session log journal worklog memory notes summary overview context details status state results findings insights "
-    "devlog diary inbox untitled "
+    "devlog diary "
     "lessons learned learnings takeaways decisions made changes changed actions taken work done completed accomplished "
     "accomplishments happened events activities updates progress fix fixes fixed applied issues problem root cause "
     f"solution features files created modified built technical implementation part utc {' '.join(WEEKDAYS)}"
@@ -41,6 +41,7 @@ _COUNTED_PART = re.compile(r"^(?:session|part) \d+ [-–—] ", re.IGNORECASE)
 _PRONOUN = re.compile(r"\b(?:it|its|this|these|they|them|both|same)\b", re.IGNORECASE)
 # A label such as "Fix:", or a verb. A gloss makes "the" of the pronoun "das".
 _NO_SUBJECT = re.compile(r"\w+:|(?:\w{3,}ed|(?:the )?(?:has|is|was)|needs?|now)\b", re.IGNORECASE)
+_CONTRAST = re.compile(r"\b(?:instead|now)\b", re.IGNORECASE)
 _PLEASANTRY = re.compile(r"^(?:good|great|ok|okay|thanks|perfect|done|nice|excellent)[.!] +", re.IGNORECASE)
 _TICK = re.compile(r"^(?:\[[xX✓✔]\]|DONE) +")
 
@@ -48,7 +49,11 @@ _TICK = re.compile(r"^(?:\[[xX✓✔]\]|DONE) +")
 def quote(statement: Statement) -> str:
     words = own_words(statement)
     longest = _LONGEST_LEANING if leans_on_context(statement.text) else LONGEST_JOINED
-    if needs_the_sentence_before(statement) and len(statement.before) + len(words) < longest:
+    if needs_its_labels_sentence(statement):
+        fits = statement.from_the_label and len(statement.from_the_label) + len(words) < _LONGEST_LEANING
+        words = f"{_dated(statement.from_the_label, statement)} {words}" if fits else words
+        statement = replace(statement, label="") if fits or _is_a_contrast(statement) else statement
+    elif needs_the_sentence_before(statement) and len(statement.before) + len(words) < longest:
         words = f"{_dated(statement.before, statement)} {words}"
         statement = replace(statement, label="") if statement.label in statement.before else statement
     question = statement.question if len(words) < _LONGEST_QUESTION else None
@@ -98,6 +103,15 @@ def _filled_columns(statement: Statement) -> list[str]:
     if len(header) < 2 or len(cells := cells_of(statement.lines[0].text)) != len(header):
         return []
     return [plain(name) for name, cell in zip(header, cells, strict=True) if cell]
+
+
+def needs_its_labels_sentence(statement: Statement) -> bool:
+    """What follows "Rejected: Redis." may be one more thing that was rejected, or the one that was chosen."""
+    return bool(statement.label and (_turning_words(statement.label, statement) or _is_a_contrast(statement)))
+
+
+def _is_a_contrast(statement: Statement) -> bool:
+    return any(map(_CONTRAST.search, _readings(statement.text, statement)))
 
 
 def needs_the_sentence_before(statement: Statement) -> bool:

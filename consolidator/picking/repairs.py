@@ -10,6 +10,7 @@ from consolidator.picking.blocks import plain
 from consolidator.picking.glossary import gloss
 from consolidator.picking.quoting import heading_of
 from consolidator.picking.statements import Statement, is_a_question
+from consolidator.text.words import stems_of
 from episodes.model import Line
 
 # A whole label, so that "Error tracking" and "Screen resolution" are none.
@@ -54,7 +55,10 @@ def _before_a_fix(statements: Sequence[Statement]) -> Iterator[int]:
             continue  # a remark between the fault and its fix
         follows = label and last and _follows(label, last)
         if follows and label and not label.part and _is_made(statement, label):
-            yield from waiting
+            # "Fixed:" also opens an entry of its own, and after a remark so may any label.
+            is_its_fix = since_last == 1 and not label.text.lower().startswith("fixed")
+            if is_its_fix or _share_a_word(statement, [statements[each] for each in waiting]):
+                yield from waiting
         # In "Bug: …, Problem: …, Fix: …" only the second is fixed.
         if not (follows and label and label.part and opened.get(label.part, label) == label):
             waiting, opened = [], {}
@@ -74,6 +78,10 @@ def _is_beside(statement: Statement, label: _Label) -> bool:
     """Under a heading that they share. In a bare list of the day's work, the next entry is about something else."""
     above = tuple(line.n for line in statement.above)
     return above == label.above and heading_of(statement) is not None
+
+
+def _share_a_word(fix: Statement, fault: Sequence[Statement]) -> bool:
+    return any(stems_of(each.text) & stems_of(fix.text) for each in fault)
 
 
 def _is_made(fix: Statement, label: _Label) -> bool:

@@ -34,6 +34,7 @@ _SEPARATORS = re.compile(r"[/\\]")
 _PLAIN = re.compile(r"(?<![\w.-])[^\W\d_]+(?:-[^\W\d_]+)*(?![\w-])")
 _WORD_THEN_NUMBER = re.compile(r"\b([^\W\d_]+) (\d+(?:\.\d+)*)\b(?![.,]\d)")
 _WORDS_WITH_SLASH = re.compile(r"(?<![\w./-])[\w-]+(?:/[\w-]+)+(?![\w/-]|\.\w)")
+_SWITCHED = re.compile(r"(?<![\w=])(?:(?P<off>off|disabled?)|enabled?|(?:turn|switch)\w{0,3} (?:\S{1,60} )?on)\b")
 _MOST_PARTS = 12  # of a path or a dotted name that count as its "last parts"
 
 
@@ -168,4 +169,5 @@ def plain_forms(text: str) -> set[str]:
     """A source's ordinary words vouch for the same words set as code, and "Node 20" for "Node-20"."""
     lowered = text.casefold()
     forms = set(_PLAIN.findall(lowered)) | {word + number for word, number in _WORD_THEN_NUMBER.findall(lowered)}
+    forms |= {"false" if match["off"] else "true" for match in _SWITCHED.finditer(lowered)}
     return forms | set(_WORDS_WITH_SLASH.findall(text))

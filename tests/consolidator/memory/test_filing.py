@@ -555,18 +555,21 @@ def test_a_heading_that_two_repositories_answer_to_moves_nothing(cli, session, t
     assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [["kiln"], ["b/kiln"]]
 
 
-def test_what_a_prompt_says_of_this_repository_stays_when_the_work_is_in_another(cli, session, tmp_path):
+@pytest.mark.parametrize(("opening", "project"), [("", "kiln"), ("Clone loom next door. ", "loom")])
+def test_what_a_prompt_says_of_this_repository_stays_unless_it_names_another(cli, session, tmp_path, opening, project):
     kiln, loom = (repository(tmp_path / name) for name in ("kiln", "loom"))
-    session("a", kiln, f"Never use yarn in this repo.\n\n{PORT}", (kiln, call("Edit", file_path=f"{loom}/a.py")))
+    session(
+        "a", kiln, f"{opening}Never use yarn in this repo.\n\n{PORT}", (kiln, call("Edit", file_path=f"{loom}/a.py"))
+    )
     cli()
-    assert [projects_of(cli, words) for words in ("yarn", "8410")] == [["kiln"], ["loom"]]
+    assert [projects_of(cli, words) for words in ("yarn", "8410")] == [[project], ["loom"]]
 
 
 @pytest.mark.parametrize(
     ("rule", "project"),
     [
         ("Never give guests write access to all projects.", "kiln"),
-        ("Never add a guests file to any of my repos.", "everywhere"),
+        ("Never add a guests file to any repo.", "everywhere"),
         ("Never invite guests, and that applies to all projects.", "everywhere"),
     ],
 )

@@ -55,6 +55,8 @@ def test_an_assistants_fault_is_marked_too(cli, ollama, home, picks_all):
         f"## Scanner\n- Problem: {OTHER}\n## Printer\n- Fix: {FIX}",
         f"- Problem: {OTHER}\n- The printer is on port 9100.\n- Fix: {FIX}",
         f"- Fix: {FIX}\n- Problem: {OTHER}",
+        f"## Depot\n- Bug: {OTHER}\n- Fixed: {FIX}",
+        f"## Depot\n- Bug: {OTHER}\n- Swept up\n- Fix: {FIX}",
         f"## Depot\n- Problem: {OTHER}\n- Swept up\n- Ordered tape\n- Met the courier\n- Fix: {FIX}",
         "- Ursache: Der Drucker zählt die Lücke doppelt.\n- Lösung: Wir sollten den Treiber festlegen.",
         f"- Problem: {OTHER}\n- Bug fix: {FIX}",

@@ -206,29 +206,9 @@ def test_a_line_about_tasks_is_none(kept, start):
     assert len(kept(f"- {start} the owner of each step.\n")) == 1
 
 
-@pytest.mark.parametrize(
-    ("marker", "name", "top", "subject"),
-    [
-        (".obsidian", "Label printer", "", "Label printer: "),
-        ("logseq", "pages/Label printer", "", "Label printer: "),
-        (".obsidian", "Label printer", "# Badge printer\n", "Badge printer: "),
-        (".obsidian", "Untitled", "", ""),
-        (".obsidian", "Printer 7", "", ""),
-        ("attachments", "Label printer", "", ""),
-    ],
-)
-def test_a_vaults_page_has_its_files_name_for_a_title(cli, ollama, picks_all, tmp_path, marker, name, top, subject):
-    (tmp_path / marker).mkdir()
-    (page := tmp_path / f"{name}.md").parent.mkdir(exist_ok=True)
-    page.write_text(f"{top}- Lives on birch\n")
-    cli("--episodes", page)
-    assert cli.texts("facts") == [f"{subject}Lives on birch"]
-    assert cli.json("recheck")["fallen"] == []
-
-
-@pytest.mark.parametrize(("heading", "kept_facts"), [("After lunch", 1), ("Lunch", 0), ("Lunch before the move", 0)])
+@pytest.mark.parametrize(("heading", "kept_facts"), [("After lunch", 1), ("Lunch", 0), ("Post-surgery", 0)])
 def test_a_heading_that_only_says_when_is_not_ignored_for_its_words(kept, configure, ollama, heading, kept_facts):
-    configure("ignore = 'lunch'")
+    configure("ignore = ['lunch', 'surgery']")
     assert len(kept(f"## {heading}\n- Lives on birch\n")) == kept_facts
 
 
@@ -243,7 +223,7 @@ MOVED, TONER = "Moved to the back office for good.", "Spare toner sits in the gr
         (f"**Label printer:** {MOVED} {TONER}", "Label printer: "),
         (f"- Label printer: {MOVED} {TONER}", "Label printer: "),
         (f"## Ground floor\n- **Printer PX-40:** {MOVED} {TONER}", "Ground floor – Printer PX-40: "),
-        (f"- **Rejected:** {MOVED} {TONER}", "Rejected: "),
+        (f"- **Rejected:** {MOVED} {TONER}", f"Rejected: {MOVED} "),
         (f"- **Scanner:** {MOVED} **Label printer:** {MOVED} {TONER}", "Label printer: "),
         (f"- **Scanner:** {MOVED} Elsewhere: the lift is back in use. {TONER}", ""),
         (f"- **Never** unplug the label printer. {TONER}", ""),
@@ -253,6 +233,20 @@ MOVED, TONER = "Moved to the back office for good.", "Spare toner sits in the gr
 )
 def test_a_label_holds_for_the_later_sentences_of_its_bullet(kept, text, subject):
     assert kept(f"{text}\n")[-1] == f"{subject}{TONER}"
+
+
+def test_what_has_taken_the_place_of_a_labelled_thing_is_quoted_after_it(kept):
+    text = "Old setup: Labels came from the front desk. We print labels at the bench now."
+    assert kept(f"- {text}\n")[-1] == text
+
+
+def test_an_ignored_label_takes_its_sentences_along(kept, configure):
+    configure("ignore = 'salary'")
+    assert kept(f"- **Salary talks:** {MOVED} {TONER}\n") == []
+
+
+def test_a_row_that_ends_in_a_question_keeps_what_it_states(kept):
+    assert TONER in kept(f"| Thing | Notes |\n|---|---|\n| Printer | {TONER} Should we order some more of it? |\n")[0]
 
 
 def test_a_wrapped_bullets_label_is_cited(cli, kept):
@@ -304,13 +298,15 @@ def test_a_lead_in_is_no_fact_beside_the_items_that_are_quoted_under_it(kept):
     assert kept("\n- ".join([LEAD_IN, *ITEMS])) == [f"{LEAD_IN} {item}" for item in ITEMS]
 
 
-def test_a_lead_in_that_is_picked_alone_takes_its_list_along(kept, monkeypatch):
+def test_a_lead_in_that_is_picked_alone_takes_its_list_along(cli, ollama, home, monkeypatch):
     def scores(statements):
         return [Score(9 if each.text == LEAD_IN else -9, 0, "scripted") for each in statements]
 
     monkeypatch.setattr("consolidator.picking.picker.PICKED_FROM", 0.5)
     monkeypatch.setattr("consolidator.picking.scorer.scores", scores)
-    assert kept("\n- ".join([LEAD_IN, *ITEMS])) == [f"{LEAD_IN} {'; '.join(ITEMS)}"]
+    converse("talk", home / "kiln", ("assistant", "\n- ".join([LEAD_IN, *ITEMS])))
+    cli()
+    assert cli.texts("facts") == [f"{LEAD_IN} {'; '.join(ITEMS)}"]
 
 
 def test_a_short_heading_keeps_the_long_one_that_says_of_what(kept):

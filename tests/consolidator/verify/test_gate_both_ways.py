@@ -78,6 +78,7 @@ EXACT = [
     ("Doors open at eight o'clock", "Doors open at {}.", ["8:00", "8 am", "8"], ["8:30", "9:00"]),
     ("Doors open at 08:00", "Doors open at {}.", ["8 o'clock"], ["7 o'clock"]),
     ("Start it with TRACE=off", "It starts with {}.", ["TRACE=off", "TRACE=Off", 'TRACE="off"'], ["TRACE=on"]),
+    ("Turned TRACE off", "It has {}.", ["TRACE=false"], ["TRACE=true"]),
     ("Run it with --glaze=matte", "It runs with {}.", ["--glaze=matte", "--glaze matte"], ["--glaze=gloss"]),
     ("APP_ENV is set to staging", "It has {}.", ["APP_ENV=staging"], ["APP_ENV=production"]),
     ("The hook is tried twice", "The hook is tried {}.", ["2 times", "two times"], ["3 times"]),

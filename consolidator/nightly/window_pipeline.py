@@ -84,7 +84,7 @@ class WindowPipeline:
             return False  # a sentence would wait, and its quote be lost if it were refused later
         if quoting.when_it_held(statement):
             return False  # the quote says when it was said
-        if quoting.needs_its_labels_sentence(statement):
+        if quoting.follows_a_turning_label(statement):
             return False
         # A log "supports" a complaint that it goes on to mend. Only of a quote is it asked whether it still holds.
         return len(statement.text) <= LONGEST_RESTATED and not corrections.lines_that_may_overturn(quote)

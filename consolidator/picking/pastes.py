@@ -17,10 +17,12 @@ _MOST_LINES_APART = 2  # any more, and a listing lay between: that was what it l
 _FENCES = ("```", "~~~")
 _ANNOUNCES_RULES = re.compile(
     r"\b(?:rules?|conventions?|instructions?|constraints?|guidelines?|prefer\w*|remember|mind|always|never|from now"
-    r"|(?:claude|agents|gemini)\.md|(?:i|we) (?:\w+ )?(?:told|said)|want you to \w+\W*\Z)",
+    r"|polic(?:y|ies)|important|note|future|forward|feedback"
+    r"|(?:claude|agents|gemini)\.md|want you to \w+\W*\Z)",
     re.IGNORECASE,
 )
-_REPORTS = re.compile(r"(?<!\bi )(?<!\bwe )\b(?:says?|said|writes|wrote|sent|told|replied|their|his|her)\b", re.I)
+_REPORTS = re.compile(r"\b(?:says?|said|writes|wrote|sent|told|replied|their|his|her)\b", re.I)
+_SAID_BEFORE = re.compile(r"\b(?:i|we)\b\S* (?:\w+ ){0,2}(?:told|said|wrote)\b", re.IGNORECASE)
 _POINTS = re.compile(r"\b(?:this|following|below|here)\b", re.IGNORECASE)
 
 
@@ -52,7 +54,7 @@ def _shows(line: Line, following: Line) -> bool:
     if not words or following.n - line.n > _MOST_LINES_APART or following.text.startswith(_FENCES):
         return False
     if _REPORTS.search(words):
-        return True
+        return not _SAID_BEFORE.search(words)
     looks_pasted = is_heading(following) or (is_prose(following) and bool(_POINTS.search(words)))
     return looks_pasted and not _ANNOUNCES_RULES.search(words)
 

@@ -49,11 +49,7 @@ _TICK = re.compile(r"^(?:\[[xX✓✔]\]|DONE) +")
 def quote(statement: Statement) -> str:
     words = own_words(statement)
     longest = _LONGEST_LEANING if leans_on_context(statement.text) else LONGEST_JOINED
-    if needs_its_labels_sentence(statement):
-        fits = statement.from_the_label and len(statement.from_the_label) + len(words) < _LONGEST_LEANING
-        words = f"{_dated(statement.from_the_label, statement)} {words}" if fits else words
-        statement = replace(statement, label="") if fits or _is_a_contrast(statement) else statement
-    elif needs_the_sentence_before(statement) and len(statement.before) + len(words) < longest:
+    if needs_the_sentence_before(statement) and len(statement.before) + len(words) < longest:
         words = f"{_dated(statement.before, statement)} {words}"
         statement = replace(statement, label="") if statement.label in statement.before else statement
     question = statement.question if len(words) < _LONGEST_QUESTION else None
@@ -105,19 +101,23 @@ def _filled_columns(statement: Statement) -> list[str]:
     return [plain(name) for name, cell in zip(header, cells, strict=True) if cell]
 
 
-def needs_its_labels_sentence(statement: Statement) -> bool:
+def follows_a_turning_label(statement: Statement) -> bool:
     """What follows "Rejected: Redis." may be one more thing that was rejected, or the one that was chosen."""
-    return bool(statement.label and (_turning_words(statement.label, statement) or _is_a_contrast(statement)))
+    return statement.label in statement.before and bool(_turning_words(statement.label, statement))
 
 
-def _is_a_contrast(statement: Statement) -> bool:
-    return any(map(_CONTRAST.search, _readings(statement.text, statement)))
+def _label_as_a_subject(statement: Statement) -> list[str]:
+    """Not one that may be what the statement is set against."""
+    label = _dated(statement.label, statement)
+    if not _names(label) - _SECTION_WORDS - _names(statement.text) or _turning_words(label, statement):
+        return []
+    return [] if any(map(_CONTRAST.search, _readings(statement.text, statement))) else [label]
 
 
 def needs_the_sentence_before(statement: Statement) -> bool:
     if not statement.before:
         return False
-    if supposes(statement.before):
+    if supposes(statement.before) or follows_a_turning_label(statement):
         return True
     readings = _readings(statement.text, statement)
     return lacks_its_subject(statement) or any(_is_short(text) and _PRONOUN.search(text) for text in readings)
@@ -141,9 +141,7 @@ def subjects(statement: Statement) -> list[str]:
     titles = list(_titles(statement))
     naming = _nearest_that_name_more(titles, statement)
     needed = (title for title in reversed(titles) if title in naming or _turning_words(title, statement))
-    label = _dated(statement.label, statement)
-    says_more = _names(label) - _SECTION_WORDS - _names(statement.text) or _turning_words(label, statement)
-    return list(dict.fromkeys([*needed, *([label] if says_more else [])]))
+    return list(dict.fromkeys([*needed, *_label_as_a_subject(statement)]))
 
 
 def heading_of(statement: Statement) -> str | None:

@@ -25,7 +25,7 @@ _NOT_MADE = re.compile(
 )
 _COLON = re.compile("[:：]")
 _LONGEST_GLOSSED = 30  # characters
-_OPENING_WORDS = 5
+_OPENING_WORDS, _LEAST_SHARED_WORDS = 5, 2
 _MOST_BETWEEN = 2  # statements
 
 
@@ -57,7 +57,7 @@ def _before_a_fix(statements: Sequence[Statement]) -> Iterator[int]:
         if follows and label and not label.part and _is_made(statement, label):
             # "Fixed:" also opens an entry of its own, and after a remark so may any label.
             is_its_fix = since_last == 1 and not label.text.lower().startswith("fixed")
-            if is_its_fix or _share_a_word(statement, [statements[each] for each in waiting]):
+            if is_its_fix or _are_on_one_subject(statement, [statements[each] for each in waiting]):
                 yield from waiting
         # In "Bug: …, Problem: …, Fix: …" only the second is fixed.
         if not (follows and label and label.part and opened.get(label.part, label) == label):
@@ -80,8 +80,9 @@ def _is_beside(statement: Statement, label: _Label) -> bool:
     return above == label.above and heading_of(statement) is not None
 
 
-def _share_a_word(fix: Statement, fault: Sequence[Statement]) -> bool:
-    return any(stems_of(each.text) & stems_of(fix.text) for each in fault)
+def _are_on_one_subject(fix: Statement, fault: Sequence[Statement]) -> bool:
+    said = stems_of(" ".join(each.text for each in fault))
+    return len(said & stems_of(f"{fix.text} {fix.after}")) >= _LEAST_SHARED_WORDS
 
 
 def _is_made(fix: Statement, label: _Label) -> bool:

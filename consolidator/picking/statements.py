@@ -50,7 +50,6 @@ class Statement:
     shown_after: Line | None = None  # in a prompt, the lead-in to what may be pasted text
     is_foreign: bool = False  # written in another language than English
     label: str = ""  # of its paragraph or bullet, where an earlier sentence has that. Its lines are among `lines_above`
-    from_the_label: str = ""  # its paragraph from there up to it, unless that is far
     message: int = 0  # the number of its message's first line. A note is one message
 
     @classmethod
@@ -145,26 +144,19 @@ def _in_block(block: Block, parents: Sequence[Parent], message: int) -> Iterator
     lines = list(_lines_of_each(sentences, block))
     for at, (sentence, label) in enumerate(zip(sentences, labels_over(sentences, block), strict=True)):
         is_a_title = is_heading(first) and len(sentence.split()) < _HEADING_WORDS
-        labelled = _from_the_label(label.at, at) if label else range(0)
         if _LETTER.search(sentence) and not is_a_title:
             yield Statement(
                 sentence,
                 lines[at],
                 above,
-                [*lines_above, *(line for each in labelled for line in lines[each])],
+                [*lines_above, *lines[label.at]] if label else lines_above,
                 before=sentences[at - 1] if at else "",
                 lines_before=lines[at - 1] if at else (),
                 after=" ".join(sentences[at + 1 : at + 1 + _MOST_SENTENCES_AFTER]),
                 is_in_an_open_task=is_open,
                 label=label.text if label else "",
-                from_the_label=" ".join(sentences[each] for each in labelled) if at - 1 in labelled else "",
                 message=message,
             )
-
-
-def _from_the_label(labelled: int, at: int) -> range:
-    """The positions of the sentences up to this one, or of the label's alone if that is far."""
-    return range(labelled, at if at - labelled <= _MOST_SENTENCES_AFTER else labelled + 1)
 
 
 def _sentences(text: str) -> list[str]:

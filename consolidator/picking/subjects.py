@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from consolidator.picking.quoting import needs_its_labels_sentence
 from consolidator.picking.statements import Statement
 from consolidator.text.words import STOP_WORDS, stems_of
 
@@ -13,8 +12,7 @@ _WHEN = re.compile(r"\b(?:after|before|pre|post)[ -](?:breakfast|lunch|dinner)\b
 
 def phrase_about(statement: Statement, phrases: Iterable[str]) -> str | None:
     """The first phrase of which one part, such as "deadlines" in "prices and deadlines", has all its words there."""
-    label = statement.from_the_label if needs_its_labels_sentence(statement) else ""
-    text = " ".join([*(_WHEN.sub("", line.text) for line in statement.above), label or statement.label, statement.text])
+    text = " ".join([*(_WHEN.sub("", line.text) for line in statement.above), statement.label, statement.text])
     stems = stems_of(text)
     for phrase in phrases:
         if any(_is_named(part, stems) and _has_its_signs(part, text) for part in _ALTERNATIVES.split(phrase)):

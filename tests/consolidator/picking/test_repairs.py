@@ -26,7 +26,10 @@ def marked(cli):
         (f"- Problem: {FAULT}\n  - Fix: {FIX}", f"Before the fix: Problem: {FAULT}"),
         (f"## Bug: lost labels\n{FAULT}\n### Fix\n{FIX}", f"Before the fix – Bug: lost labels: {FAULT}"),
         (f"- Bug 1: {OTHER}\n- Bug 2: {FAULT}\n- Fix: {FIX}", f"Before the fix: Bug 2: {FAULT}"),
-        (f"## Depot\n- Issue: {FAULT}\n- Seen twice\n- Fixed: {FIX}", f"Before the fix – Depot: Issue: {FAULT}"),
+        (
+            f"## Depot\n- Issue: {FAULT}\n- Seen twice\n- Fixed: The label printer has a new driver.",
+            f"Before the fix – Depot: Issue: {FAULT}",
+        ),
         (
             "- Ursache: Der Drucker zählt die Lücke doppelt.\n- Lösung: Der Treiber ist jetzt auf 4.2 festgelegt.",
             "Before the fix: Ursache: Der Drucker zählt die Lücke doppelt.",
@@ -55,7 +58,7 @@ def test_an_assistants_fault_is_marked_too(cli, ollama, home, picks_all):
         f"## Scanner\n- Problem: {OTHER}\n## Printer\n- Fix: {FIX}",
         f"- Problem: {OTHER}\n- The printer is on port 9100.\n- Fix: {FIX}",
         f"- Fix: {FIX}\n- Problem: {OTHER}",
-        f"## Depot\n- Bug: {OTHER}\n- Fixed: {FIX}",
+        f"## Depot\n- Bug: {FAULT}\n- Fixed: The printer is back on its shelf.",
         f"## Depot\n- Bug: {OTHER}\n- Swept up\n- Fix: {FIX}",
         f"## Depot\n- Problem: {OTHER}\n- Swept up\n- Ordered tape\n- Met the courier\n- Fix: {FIX}",
         "- Ursache: Der Drucker zählt die Lücke doppelt.\n- Lösung: Wir sollten den Treiber festlegen.",

@@ -227,6 +227,7 @@ MOVED, TONER = "Moved to the back office for good.", "Spare toner sits in the gr
         (f"- **Scanner:** {MOVED} **Label printer:** {MOVED} {TONER}", "Label printer: "),
         (f"- **Scanner:** {MOVED} Elsewhere: the lift is back in use. {TONER}", ""),
         (f"- **Never** unplug the label printer. {TONER}", ""),
+        (f"- **Rejected:** {MOVED} Nobody would walk that far. {TONER}", ""),
         (f"- **Summary:** {MOVED} {TONER}", ""),
         (f"- **Toner:** {MOVED} {TONER}", ""),
     ],
@@ -235,9 +236,9 @@ def test_a_label_holds_for_the_later_sentences_of_its_bullet(kept, text, subject
     assert kept(f"{text}\n")[-1] == f"{subject}{TONER}"
 
 
-def test_what_has_taken_the_place_of_a_labelled_thing_is_quoted_after_it(kept):
-    text = "Old setup: Labels came from the front desk. We print labels at the bench now."
-    assert kept(f"- {text}\n")[-1] == text
+def test_what_has_taken_the_place_of_a_labelled_thing_does_not_stand_under_it(kept):
+    text = "We print labels at the bench now."
+    assert kept(f"- Old setup: Labels came from the front desk. {text}\n")[-1] == text
 
 
 def test_an_ignored_label_takes_its_sentences_along(kept, configure):
@@ -312,3 +313,10 @@ def test_a_lead_in_that_is_picked_alone_takes_its_list_along(cli, ollama, home, 
 def test_a_short_heading_keeps_the_long_one_that_says_of_what(kept):
     topic = "Moving the label printer from the loading bay to the back office"
     assert kept(f"## {topic}\n### Gotchas\n- {TONER}\n")[-1] == f"{topic} – Gotchas: {TONER}"
+
+
+def test_a_corrected_label_corrects_the_sentences_on_its_later_lines(cli, ollama, note, picks_all):
+    for label in ("Staging printer", "Production printer"):
+        note().write_text(f"- **{label}:** {MOVED} Nobody has to cross the yard for\n  a label any more. {TONER}\n")
+        cli()
+    assert [text for text in cli.texts("facts") if TONER in text] == [f"Production printer: {TONER}"]

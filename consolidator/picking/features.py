@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from zlib import crc32
 
-from consolidator.picking.blocks import is_heading, plain
+from consolidator.picking.blocks import is_heading, is_row, plain
 from consolidator.picking.cues import senses
 from consolidator.picking.statements import Statement
 from consolidator.text.words import STOP_WORDS
@@ -125,7 +125,7 @@ def _cues(statement: Statement, words: list[str]) -> Iterator[str]:
 def _place(statement: Statement, words: list[str], length: int) -> Iterator[str]:
     first = statement.lines[0]
     speaker = "narration" if statement.is_narration else statement.role
-    form = "heading" if is_heading(first) else "row" if first.text.startswith("|") else "prose"
+    form = "heading" if is_heading(first) else "row" if is_row(first) else "prose"
     size = int(math.log(length + 1, 1.4))
     yield from (f"by {speaker}", f"as {form}", f"size {size}", f"by {speaker} size {size // 2}")
     yield f"by {speaker} at {statement.stage}"

@@ -18,13 +18,18 @@ class Label(NamedTuple):
     at: int  # the position of the sentence that it opens
 
 
-def labels_over(sentences: Sequence[str], block: Block) -> Iterator[Label | None]:
+def labels_over(sentences: Sequence[str], block: Block) -> list[Label | None]:
     """For each sentence, the label that an earlier one gave it."""
+    first = block.lines[0]
+    if len(sentences) <= 1 or is_heading(first):
+        return [None] * len(sentences)
+    if is_row(first):
+        return [None, *[_row_label(first.text)] * (len(sentences) - 1)]
+    return list(_in_a_paragraph(sentences, block))
+
+
+def _in_a_paragraph(sentences: Sequence[str], block: Block) -> Iterator[Label | None]:
     first, label = block.lines[0], None
-    if len(sentences) == 1 or is_heading(first) or is_row(first):
-        label = _row_label(first.text) if is_row(first) else None
-        yield from (label if at else None for at in range(len(sentences)))
-        return
     bold = {plain(each).rstrip(" :：.。") for each in _BOLD.findall(" ".join(line.text for line in block.paragraph))}
     for at, sentence in enumerate(sentences):
         own = _own_label(sentence, bold)
@@ -41,9 +46,9 @@ def _own_label(sentence: str, bold: Container[str]) -> str | None:
     openings = (
         text[: end.start()] for text in (sentence, words) for end in _ENDS_A_LABEL.finditer(text, 1, _LONGEST_BOLD)
     )
-    return next((each for each in openings if each in bold), None) or (
-        found[1] if (found := _PLAIN.match(words)) else None
-    )
+    if in_bold := next((each for each in openings if each in bold), None):
+        return in_bold
+    return found[1] if (found := _PLAIN.match(words)) else None
 
 
 def _row_label(row: str) -> Label | None:

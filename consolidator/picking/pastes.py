@@ -1,7 +1,7 @@
 """Finds the text that a prompt only shows, such as a page or a message. An order in it is not the person's."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -32,21 +32,23 @@ def with_pastes_marked(statements: Sequence[Statement]) -> list[Statement]:
     return [each for message in messages for each in (_marked(message) if message[0].role == "user" else message)]
 
 
-def _marked(prompt: Sequence[Statement]) -> Iterator[Statement]:
+def _marked(prompt: Sequence[Statement]) -> Sequence[Statement]:
     by_number = {line.n: line for each in prompt for line in (*each.lines_above, *each.lines)}
     lines = [by_number[n] for n in sorted(by_number) if n >= prompt[0].message]
-    lead_in, first = next((pair for pair in pairwise(lines) if _shows(*pair)), (None, None))
-    if lead_in is None or first is None:
-        yield from prompt
-        return
-    # Nothing marks a paste's end, but a last paragraph of its own is mostly the person's again.
-    last = next(line for line in reversed(lines) if not line.parents or line is first or not is_prose(line))
-    end = last.n if last.n > first.n and is_prose(last) else lines[-1].n + 1
-    if not any(is_heading(line) for line in lines if line.n >= first.n):  # a page has "Rules:" of its own
-        own_again = (line.n for line in lines if line.n > first.n and _ANNOUNCES_RULES.search(_as_a_lead_in(line)))
-        end = min(end, next(own_again, end))
-    for statement in prompt:
-        yield replace(statement, shown_after=lead_in) if lead_in.n < statement.lines[-1].n < end else statement
+    start = next((at for at, pair in enumerate(pairwise(lines), 1) if _shows(*pair)), None)
+    if start is None:
+        return prompt
+    lead_in, end = lines[start - 1], _end_of_a_paste(lines[start:])
+    return [replace(each, shown_after=lead_in) if lead_in.n < each.lines[-1].n < end else each for each in prompt]
+
+
+def _end_of_a_paste(lines: Sequence[Line]) -> int:
+    """The number of the line after it. Nothing marks that, but a last paragraph is mostly the person's again."""
+    last = next((line for line in reversed(lines[1:]) if not line.parents or not is_prose(line)), None)
+    end = last.n if last and is_prose(last) else lines[-1].n + 1
+    if any(map(is_heading, lines)):  # a page has "Rules:" of its own
+        return end
+    return next((line.n for line in lines[1:] if line.n < end and _ANNOUNCES_RULES.search(_as_a_lead_in(line))), end)
 
 
 def _shows(line: Line, following: Line) -> bool:
@@ -62,5 +64,7 @@ def _shows(line: Line, following: Line) -> bool:
 def _as_a_lead_in(line: Line) -> str:
     """Its last sentence in English, if that leads to something."""
     text = plain(line.text)
-    words = sentences_of(text)[-1] if text.endswith(COLONS) and is_prose(line) else ""
+    if not (text.endswith(COLONS) and is_prose(line)):
+        return ""
+    words = sentences_of(text)[-1]
     return words if is_english(words) else gloss(words)

@@ -108,6 +108,8 @@ def follows_a_turning_label(statement: Statement) -> bool:
 
 def _label_as_a_subject(statement: Statement) -> list[str]:
     """Not one that may be what the statement is set against."""
+    if not statement.label:
+        return []
     label = _dated(statement.label, statement)
     if not _names(label) - _SECTION_WORDS - _names(statement.text) or _turning_words(label, statement):
         return []

@@ -114,12 +114,18 @@ def at_home(path: Path, nodes: Sequence[Node], projects: list[Project], main_hom
 def name_in_path(path: Path, known: ProjectNames) -> str:
     """The known project that a note, or its own folder, is named after: `Kiln.md`, `kiln/2026-03-02.md`."""
     folder = path.absolute().parent
-    is_a_top = folder == Path.home() or _has_any(folder, [".git"]) or is_a_vault(folder)
-    names = [without_dates(path.stem).strip(" _-"), *([] if is_a_top else [folder.name])]
-    found = (known.find(name) for name in names if not (is_generic(name) or is_named_as_a_notebook(name)))
-    project = next(filter(None, found), None)
-    home = home_of(folder) if project else None
-    return project.name if project and not (home and home.holds_code) else ""  # in code, it is one of the parts
+    project = _project_called(without_dates(path.stem).strip(" _-"), known)
+    if not project and (of_the_folder := _project_called(folder.name, known)):
+        is_a_top = folder == Path.home() or _has_any(folder, [".git"]) or is_a_vault(folder)
+        project = None if is_a_top else of_the_folder
+    if not project:
+        return ""
+    home = home_of(folder)
+    return "" if home and home.holds_code else project.name  # in code, it is one of the parts
+
+
+def _project_called(name: str, known: ProjectNames) -> Project | None:
+    return None if is_generic(name) or is_named_as_a_notebook(name) else known.find(name)
 
 
 def is_named_as_a_notebook(name: str) -> bool:

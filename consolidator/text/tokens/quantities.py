@@ -130,12 +130,11 @@ def are_one_span(text: str, first: Token, second: Token) -> bool:
 def implied_quantities(text: str, tokens: list[Token], headers: str) -> set[str]:
     """What a source line says without spelling it out: "twice", "an hour", the unit of "3-4 hours" or `ttl_ms=5`."""
     lowered = text.lower()
-    offers = {str(units.IMPLIED_NUMBERS[w]) for w in _LETTERS.findall(lowered) if w in units.IMPLIED_NUMBERS}
-    offers |= {f"nth:{units.ORDINALS[w]}" for w in _LETTERS.findall(lowered) if w in units.ORDINALS}
+    words = set(_LETTERS.findall(lowered))
+    offers = {str(units.IMPLIED_NUMBERS[w]) for w in words if w in units.IMPLIED_NUMBERS}
+    offers |= {f"nth:{units.ORDINALS[w]}" for w in words if w in units.ORDINALS}
     offers |= {form for idiom, form in units.IDIOMS.items() if re.search(rf"\b{idiom}\b", lowered)}
-    offers |= {
-        f"{units.TIMES[w]} x{rate}" for w in _LETTERS.findall(lowered) if w in units.TIMES for rate in ("", "/any")
-    }
+    offers |= {f"{units.TIMES[w]} x{rate}" for w in words if w in units.TIMES for rate in ("", "/any")}
     offers |= {f"1 {units.PERIODS[period]}" for period in _ONE_OF.findall(lowered)}
     offers |= {f"q{units.ORDINALS[nth]}" for nth in _QUARTER.findall(lowered)}
     bare = [found for found in tokens if found.kind == "number"]

@@ -31,4 +31,4 @@ def stages_of(turns: Sequence[Sequence[Line]]) -> Iterator[tuple[Stage, frozense
 
 def _edited_in(turn: Sequence[Line]) -> set[str]:
     calls = (line.text for line in turn if line.role == "tool" and not line.parents)
-    return {path.name for path in map(edited_by, calls) if path}
+    return {path.name for call in calls for path in edited_by(call)}

@@ -177,6 +177,7 @@ def test_a_sentence_is_not_kept_again_inside_the_one_that_refers_to_it(cli, said
     ("talk", "is_marked"),
     [
         ("assistant: The cast in src/tide.py drops the decimals.\nuser: Fix it.\ntool: $ Edit src/tide.py", True),
+        ("assistant: The cast in tide.py drops decimals.\nuser: Go.\ntool: $ apply_patch src/tide.py NEWS.md", True),
         ("assistant: Settings are read from /etc/kiln.toml.\nuser: Fix the typo.\ntool: $ Edit README.md", False),
         ("assistant: `parse_tide` takes feet.\nuser: Fix the typo.\ntool: $ Edit README.md", False),
         ("tool: $ Edit tide.py\nassistant: `parse_tide` now rounds.\ntool: $ Edit CHANGELOG.md", False),

@@ -10,7 +10,7 @@ from consolidator.picking.glossary import gloss
 from consolidator.picking.stamps import without_stamps
 from consolidator.picking.statements import Statement
 from consolidator.picking.wrapping import COLONS, breaks_off
-from consolidator.text.relative_dates import with_absolute_dates
+from consolidator.text.relative_dates import opens_a_routine, with_absolute_dates
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tokens.dates import WEEKDAYS
 from consolidator.text.tokens.scan import hard_tokens
@@ -234,4 +234,5 @@ def _title(text: str, statement: Statement, *, is_a_heading: bool) -> str:
 
 
 def _dated(text: str, statement: Statement) -> str:
-    return with_absolute_dates(text, statement.lines[0].time.date())
+    dated = with_absolute_dates(text, statement.lines[0].time.date())
+    return text if dated != text and any(opens_a_routine(line.text) for line in statement.above) else dated

@@ -7,10 +7,15 @@ from consolidator.text.tokens.dates import RELATIVE, relative_dates
 from consolidator.text.words import STOP_WORDS, lowered
 
 _FULL_DATE = re.compile(r"date:(\d{4})-(\d+)-(\d+)")
-_TAKES_A_BARE_DATE = re.compile(r"\b(?:on|since|by|until|till|from|for|of|to|before|after|than|is|was) $")
+_TAKES_A_BARE_DATE = re.compile(r"\b(?:on|since|by|until|till|through|from|for|of|to|before|after|than|is|was) $")
 _NEEDS_AN_EVENT = re.compile(r"\b(?:from|for|of|to|before|after|than) $")
 _EVENT = re.compile(r"\b(?:\w{3,}ed|was|were|will|due|set|went)\b")
 _HABIT = re.compile(r"\b(?:each|every|always|whenever|by default)\b|\bthe (?:last|next) \w+day\b")
+# At a sentence's start it governs all the rest, even what is told in the past: "Each day, list what failed yesterday".
+_ROUTINE = re.compile(
+    r"(?:^|[.:] )\W{0,9}(?:whenever|(?:each|every) (?:\w+ )?(?:morning|evening|night|\w*day|week|time))\b"
+    r"(?:(?!\b(?:but|until|since)\b|[.;] ).)*\Z"
+)
 # What a thing does, and then which ones it does that to: "it counts orders placed today".
 _WHICH_ONES = re.compile(r"(\w+) ([a-z]+s) (?:the |all |only )?[a-z]+s \w{3,}ed $")
 _NOT_A_SUBJECT = STOP_WORDS - {"it", "only"}
@@ -32,9 +37,16 @@ def with_absolute_dates(text: str, written_on: date) -> str:
     return text
 
 
+def opens_a_routine(text: str) -> bool:
+    """Whether what follows it is done again and again, so that its "yesterday" is another day each time."""
+    return bool(_ROUTINE.search(lowered(text)))
+
+
 def _means_one_day(found: re.Match[str]) -> bool:
     """In "the filter defaults to today", it is whichever day that is done on."""
     before = found.string[: found.start()]
+    if opens_a_routine(before):
+        return False
     if (which := _WHICH_ONES.search(before)) and _NOT_A_SUBJECT.isdisjoint(which.groups()):
         return False
     is_general = _HABIT.search(found.string) or (_NEEDS_AN_EVENT.search(before) and not _EVENT.search(before))

@@ -277,6 +277,11 @@ def test_a_plain_logs_entries_stay_apart_once_one_has_ended(cli, note, picks_all
         ("Tokens expire in 3 days.", None),
         ("The launch was moved to tomorrow", "The launch was moved to 2026-03-03"),
         ("We fixed every broken link yesterday", "We fixed every broken link on 2026-03-01"),
+        ("Every morning, list the jobs that failed yesterday.", None),
+        ("Rule: each Monday, chase what was ordered 7 days ago.", None),
+        ("Every night it runs. It failed yesterday.", "Every night it runs. It failed on 2026-03-01."),
+        ("Every night it hung until we fixed it yesterday", "Every night it hung until we fixed it on 2026-03-01"),
+        ("The office is shut through tomorrow", "The office is shut through 2026-03-03"),
         ("Invoices go out on the last Friday of each month.", None),
         ("The date filter defaults to today.", None),
         ("The report covers orders from 7 days ago.", None),
@@ -285,6 +290,12 @@ def test_a_plain_logs_entries_stay_apart_once_one_has_ended(cli, note, picks_all
 )
 def test_a_relative_date_becomes_a_date_where_one_day_is_meant(text, dated):
     assert with_absolute_dates(text, date(2026, 3, 2)) == (dated or text)
+
+
+@pytest.mark.parametrize(("lead_in", "day"), [("Every morning, report:", "yesterday"), ("Findings:", "on 2026-03-01")])
+def test_a_list_under_a_routine_keeps_its_relative_dates(lead_in, day):
+    [*_, item] = statements(f"{lead_in}\n- the jobs that failed yesterday")
+    assert quote(item).endswith(f"the jobs that failed {day}")
 
 
 PIECES = [

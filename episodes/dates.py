@@ -4,7 +4,9 @@ import re
 from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -160,12 +162,30 @@ def moment(day: date, clock: time | None, zone: tzinfo) -> datetime:
 
 def date_in_name(path: Path, options: ReadOptions) -> date | None:
     """From `2026-03-02.md`, or from folders as in `2026/03/02.md`, `2026/03-March/02-Monday.md` or `2026-03/02.md`."""
-    if day := find_date(path.stem, path, options):
-        return day
+    match = first_date(path.stem)
+    if match and not options.date_order and "first" in match.groupdict() and len(set(readings(match))) > 1:
+        options = replace(options, date_order=_order_beside(path).get(match["gap"]))
+    return find_date(path.stem, path, options) or date_in_folders(path, options)
+
+
+def date_in_folders(path: Path, options: ReadOptions) -> date | None:
     nested = _IN_FOLDERS.search("/".join([*path.parts[-3:-1], path.stem]))
     if not nested or not (month := nested["number"] or nested["month"]):
         return None
     return find_date(f"{nested['year']}-{month_number(month)}-{nested['day']}", path, options)
+
+
+def _order_beside(path: Path) -> dict[str, DateOrder]:
+    try:
+        return _order_in(path.absolute().parent, path.suffix, path.parent.stat().st_mtime_ns)
+    except OSError:
+        return {}  # a file can be readable in a folder that is not
+
+
+@lru_cache(maxsize=64)
+def _order_in(folder: Path, suffix: str, _changed: int) -> dict[str, DateOrder]:
+    """Only files of one kind count: a downloaded statement has its bank's order."""
+    return order_shown(filter(None, (first_date(each.stem) for each in folder.iterdir() if each.suffix == suffix)))
 
 
 def modified(path: Path, zone: tzinfo) -> datetime:

@@ -4,7 +4,8 @@ from collections.abc import Set
 from dataclasses import replace
 from datetime import timedelta
 
-from episodes.dates import date_in_name, modified, moment
+from episodes.dates import modified, moment
+from episodes.markdown.timeline import day_in_path
 from episodes.model import Episode, Line, ReadOptions
 from episodes.readers import notes
 
@@ -13,7 +14,7 @@ _STILL_OF_ITS_DAY = timedelta(days=7)
 
 def redated(episode: Episode, added: Set[int], options: ReadOptions) -> dict[int, Line]:
     """Of the lines with the numbers `added`, those that the file's last change dates better. That is weak evidence."""
-    if not added or episode.format != notes.FORMAT or date_in_name(episode.source, options):
+    if not added or episode.format != notes.FORMAT or day_in_path(episode.source, options):
         return {}
     dated = [line for line in episode.lines if line.dated_by != "file"]
     days, changed = {line.time.date() for line in dated}, modified(episode.source, options.timezone).date()

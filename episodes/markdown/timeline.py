@@ -7,6 +7,7 @@ from pathlib import Path
 
 from episodes.dates import (
     SLACK,
+    date_in_folders,
     date_in_name,
     day_of,
     find_clock,
@@ -19,7 +20,14 @@ from episodes.dates import (
     readings,
 )
 from episodes.markdown.outline import Node, is_beside
-from episodes.markdown.stamps import STAMP_CHARS, Stamp, entry_stamp, heading_stamp, says_nothing_else
+from episodes.markdown.stamps import (
+    STAMP_CHARS,
+    Stamp,
+    entry_stamp,
+    heading_stamp,
+    name_mentions_its_date,
+    says_nothing_else,
+)
 from episodes.markdown.years import day_without_year
 from episodes.model import DatedBy, DateOrder, ReadOptions
 
@@ -49,6 +57,11 @@ def note_times(
         yield moment(day or days.changed, clock, options.timezone), "file" if not day else "clock" if clock else "day"
 
 
+def day_in_path(path: Path, options: ReadOptions) -> date | None:
+    """The day that a note is named for."""
+    return date_in_folders(path, options) if name_mentions_its_date(path.stem) else date_in_name(path, options)
+
+
 class _Days:
     """Takes a note's nodes in order. A day of None is one that nothing states."""
 
@@ -57,7 +70,7 @@ class _Days:
     ) -> None:
         self._path, self._options, self._orders = path, options, orders
         self.changed = modified(path, options.timezone).date()
-        self._of_file = date_in_name(path, options) or find_date(fields.get("date", ""), path, options)
+        self._of_file = day_in_path(path, options) or find_date(fields.get("date", ""), path, options)
         self.opened_at: dict[int, date] = {}
         self._previous: date | None = None
         self._divider: Node | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from episodes.dates import modified, moment
 from episodes.markdown.timeline import day_in_path
@@ -12,13 +12,21 @@ from episodes.readers import notes
 _STILL_OF_ITS_DAY = timedelta(days=7)
 
 
+def day_begun(episode: Episode, options: ReadOptions) -> date | None:
+    """The only day that a note states, if it is not named for one."""
+    if episode.format != notes.FORMAT or day_in_path(episode.source, options):
+        return None
+    days = {line.time.date() for line in episode.lines if line.dated_by != "file"}
+    return days.pop() if len(days) == 1 else None
+
+
 def redated(episode: Episode, added: Set[int], options: ReadOptions) -> dict[int, Line]:
     """Of the lines with the numbers `added`, those that the file's last change dates better. That is weak evidence."""
-    if not added or episode.format != notes.FORMAT or day_in_path(episode.source, options):
+    if not added or not (begun := day_begun(episode, options)):
         return {}
     dated = [line for line in episode.lines if line.dated_by != "file"]
-    days, changed = {line.time.date() for line in dated}, modified(episode.source, options.timezone).date()
-    if len(days) != 1 or added >= {line.n for line in dated} or changed - min(days) <= _STILL_OF_ITS_DAY:
+    changed = modified(episode.source, options.timezone).date()
+    if added >= {line.n for line in dated} or changed - begun <= _STILL_OF_ITS_DAY:
         return {}
     time = moment(changed, None, options.timezone)
     late = (line for line in dated if line.n in added)

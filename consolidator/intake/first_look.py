@@ -1,21 +1,43 @@
 """Which lines are too old to read. The floor limits only the first look at a file: what is added later is due."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from datetime import date
 
 from episodes.keys import ContentKeys, digest
 from episodes.model import Line
 
+_END_CHARACTERS = 24
+
 
 @dataclass(frozen=True)
 class FirstLook:
     floor: date
-    too_old: frozenset[str]  # the marks of the lines from before it
+    too_old: frozenset[str]  # the marks of the lines from before it, and any traces
 
     @classmethod
-    def at(cls, lines: Sequence[Line], floor: date) -> "FirstLook":
-        return cls(floor, frozenset(_marks([line for line in lines if line.time.date() < floor])))
+    def at(cls, lines: Sequence[Line], floor: date, *, with_traces: bool) -> "FirstLook":
+        """An old line's text is not stored. A trace is its mark and digests of its ends, to know it once edited."""
+        old = [line for line in lines if line.time.date() < floor]
+        marks = _marks(old)
+        traces = map(_trace, marks, old) if with_traces else ()
+        return cls(floor, frozenset([*marks, *traces]))
+
+    def edits(self, lines: Sequence[Line], unread: Set[int]) -> dict[str, int | None]:
+        """By the trace of each old line that is gone, the number of the line that it became, if any."""
+        if not (traces := sorted(each for each in self.too_old if " " in each)):
+            return {}
+        by_mark = dict(zip(_marks(lines), lines, strict=True))
+        # One that has been read comes first: the edit was on an earlier night, and a like line since is news.
+        others = [line for mark, line in by_mark.items() if mark not in self.too_old]
+        others.sort(key=lambda line: line.n in unread)
+        became: dict[str, int | None] = {}
+        for trace in traces:
+            mark, size, *ends = trace.split()
+            if mark not in by_mark:
+                alike = (line.n for line in others if not set(ends).isdisjoint(_ends(line, int(size))))
+                became[trace] = next((n for n in alike if n not in became.values()), None)
+        return became
 
     def leaves_out(self, lines: Sequence[Line], since: date) -> set[int]:
         """Their numbers. A line that only its file's age dates stays old when the file changes."""
@@ -29,6 +51,15 @@ class FirstLook:
             if mark in self.too_old or (earlier_mark in self.too_old and line.time.date() < self.floor)
         )
         return {line.n for line in marked if since >= self.floor or line.time.date() < since}
+
+
+def _trace(mark: str, line: Line) -> str:
+    size = min(len(line.text) // 2 or 1, _END_CHARACTERS)
+    return " ".join([mark, str(size), *_ends(line, size)])
+
+
+def _ends(line: Line, size: int) -> list[str]:
+    return [digest(end)[:6] for end in (line.text[:size], line.text[-size:])]
 
 
 def _marks(lines: Sequence[Line], *, as_undated: bool = False) -> list[str]:

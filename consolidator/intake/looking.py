@@ -1,7 +1,7 @@
 """Opens one file, and tells which of its lines are due, which are left out and why, and what has changed in it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from consolidator.base import when
 from consolidator.base.config import Settings
-from consolidator.intake.additions import redated
+from consolidator.intake.additions import day_begun, redated
 from consolidator.intake.echoes import without_echoes
 from consolidator.intake.first_look import FirstLook
 from consolidator.intake.moves import Moves
@@ -23,8 +23,9 @@ from consolidator.memory.known_projects import KnownProjects
 from consolidator.picking.blocks import is_heading
 from consolidator.picking.framing import only_turns
 from episodes.databases.naming import file_of
+from episodes.dates import modified
 from episodes.keys import first_format_keys
-from episodes.model import Episode, Line
+from episodes.model import Episode, Line, ReadOptions
 from episodes.reading import read_episode
 from store import claims, positions
 from store import lines as stored
@@ -42,6 +43,7 @@ class Changes:
     moved_from: int | None = None  # a source's id
     first_look: FirstLook | None = None
     revision: Revision = field(default_factory=Revision)
+    deleted_unread: set[str] = field(default_factory=set)  # the traces of lines that were too old
 
 
 @dataclass(frozen=True)
@@ -94,15 +96,20 @@ class Looker:
         barred = self._barred(episode)
         readable = [line for line in episode.lines if line.n not in barred]
         with self.store.reading() if self.store else nullcontext() as session:
-            changes, first_look = self._compare(session, episode)
+            changes, first_look = self._compare(session, episode, options)
             unread = self._unread(session, self._selected(readable), changes.revision)
             edited = self._edited(session, unread, changes.revision)
             old = first_look.leaves_out(episode.lines, self.since) - edited  # what was read once is not too old
             if added := self._added(unread, changes) - edited:
                 added -= first_look.leaves_out(episode.lines, first_look.floor)
-            later = redated(episode, added, options)
+            became = first_look.edits(episode.lines, added) if episode.lines else {}
+            changes.deleted_unread = {trace for trace, n in became.items() if n is None}
+            later = redated(episode, added.difference(became.values()), options)
             if self.since > self.floor:  # the user gave it, and it holds for new lines too
-                old |= {line.n for line in unread if later.get(line.n, line).time.date() < self.since}
+                early = {line.n for line in unread if later.get(line.n, line).time.date() < self.since}
+                old |= early - self._written_since(
+                    episode, self._selected(readable), unread, added | edited, first_look
+                )
             recent = [line for line in unread if line.n not in old]
             due = without_echoes(recent, session, self._last_claim_id)
         echoes = {line.n for line in recent} - {line.n for line in due}
@@ -122,6 +129,17 @@ class Looker:
         """The numbers of a note's unread lines, if it has had its first look."""
         is_known = not (changes.first_look or self.selection.again)
         return {line.n for line in unread if line.offset is None and is_known}
+
+    def _written_since(
+        self, episode: Episode, lines: Sequence[Line], unread: Sequence[Line], new: Set[int], first_look: FirstLook
+    ) -> set[int]:
+        """Of the `new`, those that came late to a day that had been dealt with. The file's last change tells when."""
+        if not new or modified(file_of(episode.source), self.settings.zone).date() < self.since:
+            return set()
+        waiting = {line.n for line in unread}
+        days_read = {line.time.date() for line in lines if line.n not in waiting}
+        late = (line for line in unread if line.time.date() < first_look.floor or line.time.date() in days_read)
+        return {line.n for line in late if line.n in new}
 
     def _barred(self, episode: Episode) -> dict[int, str]:
         """By number, the lines that must never be read, and why."""
@@ -144,7 +162,7 @@ class Looker:
             read -= revision.gone.keys()  # a line keeps its key when a heading far above it is edited
         return [line for line in lines if line.key not in read and line.key not in self.taken]
 
-    def _compare(self, session: Session | None, episode: Episode) -> tuple[Changes, FirstLook]:
+    def _compare(self, session: Session | None, episode: Episode, options: ReadOptions) -> tuple[Changes, FirstLook]:
         changes, source = Changes(), None
         if session:
             source = positions.find_source(session, str(episode.source))
@@ -155,7 +173,8 @@ class Looker:
                 changes.revision = self._revision(session, source, episode)
         if source and source.first_look_from and source.first_look_from <= self.floor:
             return changes, FirstLook(source.first_look_from, frozenset(source.too_old or ()))
-        changes.first_look = FirstLook.at(episode.lines, self.floor)
+        may_be_redated = day_begun(episode, options) is not None
+        changes.first_look = FirstLook.at(episode.lines, self.floor, with_traces=may_be_redated)
         return changes, changes.first_look
 
     def _revision(self, session: Session, source: SourceRow, episode: Episode) -> Revision:

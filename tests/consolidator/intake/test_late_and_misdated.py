@@ -1,6 +1,8 @@
 """Dates in the names of notes, and what is written into a note long after its day."""
 
 import os
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -17,7 +19,7 @@ def vault(tmp_path, monkeypatch):
 
 
 def days_of(cli, folder):
-    return {os.path.basename(each["source"]): each["date"] for each in cli.json("episodes", "--episodes", folder)}
+    return {Path(each["source"]).name: each["date"] for each in cli.json("episodes", "--episodes", folder)}
 
 
 @pytest.mark.parametrize(
@@ -64,3 +66,53 @@ def test_names_that_disagree_or_are_of_another_kind_show_no_order(cli, vault, ot
     for name in ("03-04-2026.md", *others):
         write(vault / name, f"- {CACHE}")
     assert "can be read two ways" in cli.errors(status=1)[0]
+
+
+def begun_long_ago(vault, *lines):
+    text = "".join(f"- {line}\n" for line in lines)
+    (vault / "setup.md").write_text(f"---\nproject: kiln\ndate: {day(60)}\n---\n{text}")
+
+
+def said_on(cli):
+    return {each["text"]: cli.json("why", each["id"])["said_at"][:10] for each in cli.json()["candidates"]}
+
+
+@pytest.mark.parametrize("was", ["Teh API listens on port 7000.", PORT.format(700)])
+def test_an_edit_of_a_line_that_was_too_old_keeps_its_day(cli, vault, was):
+    begun_long_ago(vault, CACHE, was)
+    write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
+    cli()
+    begun_long_ago(vault, CACHE, PORT.format(7000), OFFICE)
+    assert said_on(cli) == {PORT.format(7000): str(day(60)), OFFICE: str(day(0))}
+    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001), OFFICE], [])
+    begun_long_ago(vault, CACHE, PORT.format(7002), PORT.format(7000), OFFICE)
+    assert said_on(cli) == {PORT.format(7002): str(day(0))}
+
+
+@pytest.mark.parametrize("meanwhile", [[CACHE], [CACHE, PORT.format(7000)]], ids=["deleted", "kept"])
+def test_a_later_line_that_is_like_an_old_one_is_no_edit_of_it(cli, vault, meanwhile):
+    for lines in ([PORT.format(7000), CACHE], meanwhile):
+        begun_long_ago(vault, *lines)
+        cli()
+    begun_long_ago(vault, *meanwhile, PORT.format(7002))
+    assert said_on(cli) == {PORT.format(7002): str(day(0))}
+
+
+@pytest.mark.parametrize("days_ago", [5, 60])
+def test_since_reads_what_was_added_since_to_an_earlier_days_note(cli, note, days_ago):
+    lines = [CACHE]
+    note(*lines, days_ago=days_ago)
+    cli()
+    for added in (OFFICE, PORT.format(8410)):
+        lines.append(added)
+        note(*lines, days_ago=days_ago)
+        assert read(cli, "--since", "2d") == [added]
+
+
+def test_since_leaves_out_what_was_there_or_added_before_it(cli, note):
+    note(CACHE, days_ago=6)
+    cli()
+    then = (datetime.now(UTC) - timedelta(5)).timestamp()
+    os.utime(note(CACHE, OFFICE, days_ago=6), (then, then))
+    note(PORT.format(8410), days_ago=5)
+    assert (read(cli, "--since", "2d"), read(cli)) == ([], [PORT.format(8410), OFFICE])

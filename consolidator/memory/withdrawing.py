@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from rapidfuzz import fuzz
 from sqlalchemy.orm import Session
 
-from consolidator.memory import journal, state
+from consolidator.memory import journal, rejections, state
 from consolidator.memory.reconcile import settling, timeline
 from consolidator.memory.reconcile.relation import rewords
 from consolidator.memory.standing import named
@@ -36,6 +36,7 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
         for row in rows:
             if olds and row.project_id == line.project_id:  # or else the edit has changed its project
                 _follow_a_move(session, row, olds)
+            rejections.carry_over(session, row, line)
         for old in olds:
             twins = [row for row in rows if (row.text_key, row.project_id) == (old.text_key, old.project_id)]
             if twins:

@@ -74,3 +74,48 @@ def test_the_same_words_about_another_subject_are_another_fact(cli, ollama, unde
     cli(action, under(1, "Kiln"))
     story = cli.json("why", under(2, "Loom"))
     assert (story["verdict"], story["repeats"]) == (verdict, None)
+
+
+@pytest.mark.parametrize(("why", "waiting"), [("false", 1), ("junk", 0), ("stale", 0)])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "---\nproject: shop\n---\n## {}\n### Mailer\n",
+        "## {}\n### Mailer\n",
+        "## {}\n### Notes\n",
+        "## {}\n",
+        "## Project: {}\n### Mailer\n",
+    ],
+)
+def test_a_rejection_holds_when_a_heading_above_is_edited(cli, ollama, picks_all, tmp_path, form, why, waiting):
+    for heading in ("Alder", "Birch", "Cedar"):
+        (tmp_path / "hosts.md").write_text(f"{form.format(heading)}- Needs a lock file\n- {PORT}\n")
+        found = cli.json("--episodes", tmp_path)["candidates"]
+        if heading == "Alder":
+            cli("reject", found[0]["id"], "--as", why)
+        assert [each.endswith(PORT) for each in cli.texts("facts")] == [True]
+    assert len(cli.json("review")) == waiting
+
+
+@pytest.mark.parametrize("change", ["undo", "approve", "line"])
+def test_a_rejection_does_not_outlast_a_change_of_mind_or_of_the_line(cli, ollama, picks_all, tmp_path, change):
+    def run(heading, words="Needs a lock file"):
+        (tmp_path / "hosts.md").write_text(f"## {heading}\n### Mailer\n- {words}\n")
+        return cli.json("--episodes", tmp_path)["candidates"][0]["id"]
+
+    cli("reject", first := run("Alder"), "--as", "junk")
+    if change == "line":
+        last = run("Alder", "Needs no lock file")
+    else:
+        cli(change, first if change == "undo" else run("Birch"))
+        last = run("Cedar")
+    assert cli.json("why", last)["verdict"] != "drop"
+
+
+def test_an_edited_heading_bars_only_the_rejected_fact_of_a_line(cli, ollama, picks_all, tmp_path):
+    for heading in ("Alder", "Birch"):
+        (tmp_path / "hosts.md").write_text(f"## {heading}\n### Mailer\n- The office is in Ghent. {PORT}\n")
+        found = cli.json("--episodes", tmp_path)["candidates"]
+        if heading == "Alder":
+            cli("reject", found[0]["id"], "--as", "junk")
+    assert cli.texts("facts") == [f"Birch – Mailer: {PORT}"]

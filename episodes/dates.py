@@ -15,7 +15,7 @@ from episodes.months import FOREIGN_MONTH, month_number
 from episodes.text import file_errors
 
 SLACK = timedelta(days=1)  # a log may be written in a time zone that is ahead
-_MONTH = (
+MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
@@ -28,9 +28,9 @@ _DATES = tuple(
         rf"{_YEAR}(?P<gap>[-/_])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)",
         rf"{_YEAR}(?P<gap>[. ]?)(?P<month>\d\d)(?P=gap)(?P<day>\d\d)(?![a-f])",  # 2026.2.21 is a version
         rf"{_YEAR} ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
-        rf"{_DAY}(?: of |{_GAP})?{_MONTH}(?:{_GAP})?{_YEAR}",
-        rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
-        rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}",
+        rf"{_DAY}(?: of |{_GAP})?{MONTH}(?:{_GAP})?{_YEAR}",
+        rf"{MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
+        rf"{_YEAR}{_GAP}{MONTH}{_GAP}{_DAY}",
         rf"(?P<first>\d\d?)(?P<gap>[-/._])(?P<second>\d\d?)(?P=gap){_YEAR}",
         rf"(?P<day>\d\d?)(?:\.|er|º)?(?: de)?[ _-](?P<month>(?u:{FOREIGN_MONTH}))(?: de|,)?[ _-]{_YEAR}",
         r"(?<!/)(?P<first>\d\d?)(?P<gap>/)(?P<second>\d\d?)/(?P<year>[23]\d)(?!/)",
@@ -39,8 +39,8 @@ _DATES = tuple(
 _YEARLESS = tuple(
     re.compile(rf"(?<![0-9a-z])(?<!\d[.:]){pattern}(?![0-9a-z]|[.:]\d)", re.IGNORECASE | re.ASCII)
     for pattern in (
-        rf"{_DAY}(?: of |[ -]){_MONTH}",
-        rf"{_MONTH} {_DAY}",
+        rf"{_DAY}(?: of |[ -]){MONTH}",
+        rf"{MONTH} {_DAY}",
         r"(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
     )
 )
@@ -50,7 +50,7 @@ WEEKDAY = (
 )
 # A year's folder and a month's, or one for both, and a name that starts with the day.
 _IN_FOLDERS = re.compile(
-    rf"(?:\A|/){_YEAR}(?:/(?:(?P=year)[-_. ])?|[-_. ])(?=\w)(?P<number>\d\d?)?(?:[-_. ]{{0,3}}{_MONTH})?"
+    rf"(?:\A|/){_YEAR}(?:/(?:(?P=year)[-_. ])?|[-_. ])(?=\w)(?P<number>\d\d?)?(?:[-_. ]{{0,3}}{MONTH})?"
     rf"/(?:(?P=number)-)?(?P<day>\d\d?)(?:st|nd|rd|th)?(?:[-_., ]+\D[^/]*)?\Z",
     re.IGNORECASE | re.ASCII,
 )

@@ -12,7 +12,7 @@ from consolidator.cli import options, output
 from consolidator.cli.changing import changing
 from consolidator.cli.decide import decided_view, show_decided
 from consolidator.cli.output import say
-from consolidator.memory import moving, projects, standing
+from consolidator.memory import moving, projects, refiling, standing
 from consolidator.memory.opening import existing_store
 from store import claims
 from store import projects as stored
@@ -60,10 +60,15 @@ def _aliases(session: Session, project: ProjectRow) -> list[str]:
 @options.store
 def add_command(name: str, store: str | None) -> None:
     """Make NAME a project, and refile the facts in `unknown` that stood under it."""
-    with changing(load_settings(store=store)) as opened, opened.writing() as session:
-        project = moving.destination(session, name)
-        moved = moving.move(session, moving.unfiled_under(session, name), project)
-        name, facts = project.name, [str(row.id) for row, made in moved.items() if made and row.is_a_fact]
+    settings = load_settings(store=store)
+    with changing(settings) as opened:
+        with opened.writing() as session:
+            name = moving.destination(session, name).name
+        ids = refiling.unfiled_of(name, settings, opened)  # opens notes, so it holds no lock
+        with opened.writing() as session:
+            rows = refiling.still_unfiled(session, ids)
+            moved = moving.move(session, rows, moving.destination(session, name))
+            facts = [str(row.id) for row, made in moved.items() if made and row.is_a_fact]
     say(f"{name} is a project. Moved {count(len(facts), 'fact')} from unknown{': ' if facts else '.'}", " ".join(facts))
 
 

@@ -18,6 +18,7 @@ from consolidator.memory.name_model import shipped_model
 from consolidator.memory.name_survey import NameSurvey
 from consolidator.verify.passage import Passage, Window
 from episodes.markdown.candidates import squashed
+from episodes.markdown.learned import spellings_of
 from episodes.model import EVERYWHERE, UNKNOWN, Line, Project, ReadOptions, folded
 from episodes.status import Status
 from store import projects
@@ -49,6 +50,8 @@ class KnownProjects:
         # With no repository, a project is in the store because a log or a person named it.
         self._named = set(self._seen) & set(self._stored.values())
         self._named -= {name for key, name in self._stored.items() if not key.startswith("name:")}
+        for name in self._named:
+            self._add(name, (each for each in spellings_of(name) if Project.named(each).key not in self._stored))
         self._excluded_paths = {form for path in settings.exclude_paths for form in _forms(path)}
 
     def survey(self, files: Mapping[Path, Status]) -> None:

@@ -1,6 +1,5 @@
 """Refiles facts under another project, as decisions that can be undone."""
 
-import re
 from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
@@ -8,8 +7,6 @@ from sqlalchemy.orm import Session
 from consolidator.base.errors import UsageError
 from consolidator.memory import journal, standing, state
 from consolidator.text.words import tidy
-from episodes.model import UNKNOWN
-from episodes.projects import ProjectNames
 from store import claims, projects
 from store.tables import Action, ClaimRow, DecisionRow, ProjectRow
 
@@ -47,18 +44,3 @@ def _family(session: Session, row: ClaimRow) -> list[ClaimRow]:
         linked += claims.where(session, id=each.edit_of_id)
         family += [other for other in dict.fromkeys(linked) if other not in family]
     return family
-
-
-def unfiled_under(session: Session, name: str) -> list[ClaimRow]:
-    """Claims in `unknown` that the name leads, or that stood under a heading with it."""
-    spellings = [gap.join(re.split(r"[ _-]+", name)) for gap in " _-"]
-    unknown, names = projects.with_key(session, UNKNOWN.key), ProjectNames({name: spellings})
-    if unknown is None:
-        return []
-
-    def is_under(row: ClaimRow) -> bool:
-        headings = [each.quote for each in row.citations if each.quote.startswith("#")]
-        return bool(names.leading(row.text.lstrip("*` ")) or names.mentioned(" ".join([row.heading or "", *headings])))
-
-    ids = claims.ids_where(session, project_id=unknown.id, repeats_id=None, edit_of_id=None)
-    return [row for batch in claims.batches(ids) for row in claims.with_ids(session, batch) if is_under(row)]

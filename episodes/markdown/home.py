@@ -1,7 +1,7 @@
 """A note that is kept in a project's repository is about that project, where it names no other."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
@@ -113,19 +113,23 @@ def at_home(path: Path, nodes: Sequence[Node], projects: list[Project], main_hom
 
 def name_in_path(path: Path, known: ProjectNames) -> str:
     """The known project that a note, or its own folder, is named after: `Kiln.md`, `kiln/2026-03-02.md`."""
+    return next((project.name for name in names_in_path(path, known.find) if (project := known.find(name))), "")
+
+
+def names_in_path(path: Path, is_wanted: Callable[[str], object]) -> list[str]:
+    """The note's name and its folder's, if they could be a project's. The disk is looked at only for wanted ones."""
     folder = path.absolute().parent
-    project = _project_called(without_dates(path.stem).strip(" _-"), known)
-    if not project and (of_the_folder := _project_called(folder.name, known)):
-        is_a_top = folder == Path.home() or _has_any(folder, [".git"]) or is_a_vault(folder)
-        project = None if is_a_top else of_the_folder
-    if not project:
-        return ""
-    home = home_of(folder)
-    return "" if home and home.holds_code else project.name  # in code, it is one of the parts
+    own, of_the_folder = (
+        [name] if name and not (is_generic(name) or is_named_as_a_notebook(name)) and is_wanted(name) else []
+        for name in (without_dates(path.stem).strip(" _-"), folder.name)
+    )
+    names = own if not of_the_folder or _is_a_top(folder) else own + of_the_folder
+    home = home_of(folder) if names else None
+    return [] if home and home.holds_code else names  # in code, it is one of the parts
 
 
-def _project_called(name: str, known: ProjectNames) -> Project | None:
-    return None if is_generic(name) or is_named_as_a_notebook(name) else known.find(name)
+def _is_a_top(folder: Path) -> bool:
+    return folder == Path.home() or _has_any(folder, [".git"]) or is_a_vault(folder)
 
 
 def is_named_as_a_notebook(name: str) -> bool:

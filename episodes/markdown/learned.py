@@ -52,6 +52,11 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", name)
 
 
+def spellings_of(name: str) -> list[str]:
+    """`Seed Bank`, `seed-bank` and `seed_bank` are one name."""
+    return [gap.join(re.split(r"[ _-]+", name)) for gap in " _-"]
+
+
 def stem(folder: str) -> str:
     """`kiln` from `kiln-website`."""
     words = words_of(folder)

@@ -1,0 +1,87 @@
+"""Finds the claims in `unknown` that belong to a project whose name has just become known."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from consolidator.base.config import Settings
+from consolidator.memory.known_projects import KnownProjects
+from episodes.markdown.home import name_in_path
+from episodes.markdown.learned import spellings_of
+from episodes.model import UNKNOWN, EpisodeError, Line
+from episodes.projects import ProjectNames
+from episodes.readers import notes
+from episodes.reading import read_episode
+from store import claims, projects
+from store.database import Store
+from store.tables import ClaimRow
+
+
+def unfiled_of(name: str, settings: Settings, store: Store) -> list[int]:
+    """Their ids. Notes are filed afresh, so that a fact goes where a new line in its place would."""
+    known, names = KnownProjects(settings, store), ProjectNames({name: spellings_of(name)})
+    known.survey({})
+    found = []
+    with store.reading() as session:
+        for note, rows in _unfiled_by_note(session).items():
+            lines = _lines_of(note, known) if note else {}
+            is_named_after_it = bool(note and _is_named_after(note, names))
+            for row in rows:
+                if places := _places(row, lines):
+                    belongs = all(known.name(line.project) == name for line in places)
+                else:
+                    belongs = is_named_after_it or _stood_under(row, names)
+                found += [row.id] if belongs else []
+    return sorted(found)
+
+
+def still_unfiled(session: Session, ids: Sequence[int]) -> list[ClaimRow]:
+    """Someone may have moved or forgotten one meanwhile."""
+    left = sorted(set(ids).intersection(_unfiled_ids(session)))
+    return [row for batch in claims.batches(left) for row in claims.with_ids(session, batch)]
+
+
+def _unfiled_ids(session: Session) -> Sequence[int]:
+    unknown = projects.with_key(session, UNKNOWN.key)
+    return claims.ids_where(session, project_id=unknown.id, repeats_id=None, edit_of_id=None) if unknown else []
+
+
+def _unfiled_by_note(session: Session) -> dict[Path | None, list[ClaimRow]]:
+    """Those from any other kind of log are under None."""
+    found = defaultdict(list)
+    for batch in claims.batches(_unfiled_ids(session)):
+        for row in claims.with_ids(session, batch):
+            found[Path(row.episode.source.path) if row.episode.format == notes.FORMAT else None].append(row)
+    return found
+
+
+def _lines_of(note: Path, known: KnownProjects) -> dict[int, Line]:
+    try:
+        lines = [] if known.excludes_path(note) else read_episode(note, known.read_options()).lines
+    except EpisodeError:
+        return {}  # it is gone, or on another machine
+    return {line.n: line for line in lines}
+
+
+def _is_named_after(note: Path, names: ProjectNames) -> bool:
+    try:
+        return bool(name_in_path(note, names))
+    except OSError:
+        return False  # a teammate's folder
+
+
+def _places(row: ClaimRow, lines: dict[int, Line]) -> list[Line]:
+    """The line that it came from or, if that has shifted, all that read the same."""
+    own = next((each for each in row.citations if not each.is_context), None)
+    if own is None:
+        return []
+    if own.line in lines and own.quote in lines[own.line].text:
+        return [lines[own.line]]
+    return [line for line in lines.values() if own.quote in line.text]
+
+
+def _stood_under(row: ClaimRow, names: ProjectNames) -> bool:
+    headings = [each.quote for each in row.citations if each.quote.startswith("#")]
+    return bool(names.leading(row.text.lstrip("*` ")) or names.mentioned(" ".join([row.heading or "", *headings])))

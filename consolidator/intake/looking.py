@@ -94,22 +94,21 @@ class Looker:
         episode = read_episode(path, options)
         self.known_projects.learn({line.project for line in episode.lines})
         barred = self._barred(episode)
-        readable = [line for line in episode.lines if line.n not in barred]
+        selected = self._selected([line for line in episode.lines if line.n not in barred])
         with self.store.reading() if self.store else nullcontext() as session:
             changes, first_look = self._compare(session, episode, options)
-            unread = self._unread(session, self._selected(readable), changes.revision)
+            unread = self._unread(session, selected, changes.revision)
             edited = self._edited(session, unread, changes.revision)
             old = first_look.leaves_out(episode.lines, self.since) - edited  # what was read once is not too old
             if added := self._added(unread, changes) - edited:
                 added -= first_look.leaves_out(episode.lines, first_look.floor)
             became = first_look.edits(episode.lines, added) if episode.lines else {}
             changes.deleted_unread = {trace for trace, n in became.items() if n is None}
-            later = redated(episode, added.difference(became.values()), options)
+            late = added.difference(became.values()) | self._edits_of_additions(session, unread, edited)
+            later = redated(episode, late, options)
             if self.since > self.floor:  # the user gave it, and it holds for new lines too
                 early = {line.n for line in unread if later.get(line.n, line).time.date() < self.since}
-                old |= early - self._written_since(
-                    episode, self._selected(readable), unread, added | edited, first_look
-                )
+                old |= early - self._written_since(episode, selected, unread, added | edited, first_look)
             recent = [line for line in unread if line.n not in old]
             due = without_echoes(recent, session, self._last_claim_id)
         echoes = {line.n for line in recent} - {line.n for line in due}
@@ -124,6 +123,17 @@ class Looker:
         keys = {line.key: line.n for line in unread if line.offset is None}
         earlier = stored.edited_into(session, keys) if session else []
         return {keys[key] for key in (*revision.gone.values(), *(each.became for each in earlier)) if key in keys}
+
+    def _edits_of_additions(self, session: Session | None, unread: Sequence[Line], edited: Set[int]) -> set[int]:
+        """A line that was added long after its note's day is not of that day once it is corrected, either."""
+        keys = {line.key: line.n for line in unread if line.n in edited and line.dated_by != "file"}
+        if not session:
+            return set()
+        return {
+            keys[each.became or ""]
+            for each in stored.edited_into(session, keys)
+            if any(row.dated_by == "file" for row in stored.claims_on(session, [each]))
+        }
 
     def _added(self, unread: Sequence[Line], changes: Changes) -> set[int]:
         """The numbers of a note's unread lines, if it has had its first look."""

@@ -98,6 +98,16 @@ def test_a_later_line_that_is_like_an_old_one_is_no_edit_of_it(cli, vault, meanw
     assert said_on(cli) == {PORT.format(7002): str(day(0))}
 
 
+def test_a_value_that_was_added_late_is_no_history_once_it_is_corrected(cli, vault):
+    begun_long_ago(vault, CACHE)
+    write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
+    cli()
+    for port in (7020, 7200, 7002):
+        begun_long_ago(vault, CACHE, PORT.format(port))
+        cli()
+        assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001)], [PORT.format(port)])
+
+
 @pytest.mark.parametrize("days_ago", [5, 60])
 def test_since_reads_what_was_added_since_to_an_earlier_days_note(cli, note, days_ago):
     lines = [CACHE]

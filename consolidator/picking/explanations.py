@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from consolidator.picking.picker import NEAR_MISS, Rating
-from consolidator.picking.quoting import lacks_its_subject, needs_the_sentence_before
+from consolidator.picking.quoting import lacks_its_subject, needs_the_sentence_before, takes_the_sentence_before
 from consolidator.text.words import stems_of
 
 _LONGEST = 450  # characters
@@ -23,8 +23,11 @@ def with_explanations_joined(ratings: Iterable[Rating]) -> list[Rating]:
 def _are_one_explanation(first: Rating, second: Rating) -> bool:
     earlier, later = first.statement, second.statement
     are_neighbours = later.before and later.lines_before[-1] == earlier.lines[-1]
-    if not (are_neighbours and earlier.text.endswith(later.before)) or len(earlier.text + later.text) > _LONGEST:
+    if not (are_neighbours and earlier.text.endswith(later.before)):
         return False
+    if len(earlier.text + later.text) > _LONGEST:  # then only if the first would otherwise be stored twice
+        are_picked_alike = first.is_picked and second.is_picked and first.kind == second.kind
+        return are_picked_alike and earlier.text == later.before and takes_the_sentence_before(later)
     if later.role != "assistant":  # the second's quote would hold the first anyway, and may take it back
         return first.is_picked and second.is_picked and first.kind == second.kind and lacks_its_subject(later)
     if first.is_picked and second.is_picked:  # two facts stay two, so that one can change without the other

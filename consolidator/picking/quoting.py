@@ -48,8 +48,7 @@ _TICK = re.compile(r"^(?:\[[xX✓✔]\]|DONE) +")
 
 def quote(statement: Statement) -> str:
     words = own_words(statement)
-    longest = _LONGEST_LEANING if leans_on_context(statement.text) else LONGEST_JOINED
-    if needs_the_sentence_before(statement) and len(statement.before) + len(words) < longest:
+    if takes_the_sentence_before(statement):
         words = f"{_dated(statement.before, statement)} {words}"
         statement = replace(statement, label="") if statement.label in statement.before else statement
     question = statement.question if len(words) < _LONGEST_QUESTION else None
@@ -114,6 +113,11 @@ def _label_as_a_subject(statement: Statement) -> list[str]:
     if not _names(label) - _SECTION_WORDS - _names(statement.text) or _turning_words(label, statement):
         return []
     return [] if any(map(_CONTRAST.search, _readings(statement.text, statement))) else [label]
+
+
+def takes_the_sentence_before(statement: Statement) -> bool:
+    longest = _LONGEST_LEANING if leans_on_context(statement.text) else LONGEST_JOINED
+    return needs_the_sentence_before(statement) and len(statement.before) + len(own_words(statement)) < longest
 
 
 def needs_the_sentence_before(statement: Statement) -> bool:

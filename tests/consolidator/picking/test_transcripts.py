@@ -168,8 +168,15 @@ def test_what_is_said_of_code_before_an_edit_and_never_again_says_when_it_held(c
     assert cli.json("recheck")["fallen"] == []
 
 
-def test_a_sentence_is_not_kept_again_inside_the_one_that_refers_to_it(cli, said, picks_all):
-    said("assistant", explanation := "The feed sends heights in feet. Fix: convert them on import.")
+@pytest.mark.parametrize(
+    "explanation",
+    [
+        "The feed sends heights in feet. Fix: convert them on import.",
+        f"The feed sends{' very' * 45} old heights. However, the chart shows{' very' * 45} new ones.",
+    ],
+)
+def test_a_sentence_is_not_kept_again_inside_the_one_that_refers_to_it(cli, said, picks_all, explanation):
+    said("assistant", explanation)
     assert picked(cli) == [explanation]
 
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from episodes.markdown.outline import fence_starts
 
 _COMMENT_MARK = re.compile(r"`[^`]*+`|%%")
+# One that opens a line. Our own marks stay, since they tell an export from a person's words.
+_HTML_COMMENT = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?<!--(?! consolidate:)")
 _CELL_COMMAND = re.compile(r"(?<!\S)%%[a-z]")  # a notebook's `%%time`
 _DRAWING = re.compile(r"#{1,2} (?:Excalidraw Data|Text Elements|Drawing)\s*")
 _DRAWING_NOTICE = "Switch to EXCALIDRAW VIEW"
@@ -14,9 +16,10 @@ _DRAWING_NOTICE = "Switch to EXCALIDRAW VIEW"
 def without_hidden(lines: Sequence[str], fields: Mapping[str, str]) -> list[str]:
     """The same lines, with those parts blanked. Code is left as it is: there, `%%` means other things."""
     shown = _without_drawing(lines) if "excalidraw-plugin" in fields else list(lines)
-    if any("%%" in line or ":LOGBOOK:" in line for line in shown):
+    if any("%%" in line or "<!--" in line or ":LOGBOOK:" in line for line in shown):
         prose = [at for at, fence in enumerate(fence_starts(list(enumerate(shown)))) if fence is None]
         _blank_comments(shown, prose)
+        _blank_html_comments(shown, prose)
         _blank_drawers(shown, prose)
     return shown
 
@@ -52,6 +55,20 @@ def _blank_comments(lines: list[str], prose: Sequence[int]) -> None:
         starts, ends = zip(*spans, strict=True)
         kept = "".join(lines[at][start:end] for start, end in zip((0, *ends), (*starts, None), strict=True))
         lines[at] = kept if kept.strip("-*+> \t") else ""
+
+
+def _blank_html_comments(lines: list[str], prose: Sequence[int]) -> None:
+    """Here too, one that is never closed hides nothing."""
+    opened: tuple[int, str] | None = None  # its line, and the bullet or indent before it
+    for at in prose:
+        if mark := _HTML_COMMENT.match(lines[at]):
+            opened = at, mark[0].removesuffix("<!--")
+        elif "<!--" in lines[at].partition("-->")[0]:
+            opened = None
+        if opened and "-->" in lines[at]:
+            (first, before), after = opened, lines[at].partition("-->")[2].strip()
+            lines[first : at + 1] = [""] * (at - first) + [before + after if after else ""]
+            opened = None
 
 
 def _are_two_commands(lines: Sequence[str], *marks: tuple[int, int]) -> bool:

@@ -8,6 +8,7 @@ from episodes.keys import ContentKeys, digest
 from episodes.model import Line
 
 _END_CHARACTERS = 24
+_ON_ANY_DAY = "*"  # before the mark of a line whose note has one date, which may be moved on
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,13 @@ class FirstLook:
     too_old: frozenset[str]  # the marks of the lines from before it, and any traces
 
     @classmethod
-    def at(cls, lines: Sequence[Line], floor: date, *, with_traces: bool) -> "FirstLook":
+    def at(cls, lines: Sequence[Line], floor: date, *, has_one_day: bool) -> "FirstLook":
         """An old line's text is not stored. A trace is its mark and digests of its ends, to know it once edited."""
         old = [line for line in lines if line.time.date() < floor]
         marks = _marks(old)
-        traces = map(_trace, marks, old) if with_traces else ()
-        return cls(floor, frozenset([*marks, *traces]))
+        if has_one_day:
+            marks += [*map(_trace, marks, old), *(_ON_ANY_DAY + each for each in _marks(old, as_undated=True))]
+        return cls(floor, frozenset(marks))
 
     def edits(self, lines: Sequence[Line], unread: Set[int]) -> dict[str, int | None]:
         """By the trace of each old line that is gone, the number of the line that it became, if any."""
@@ -45,10 +47,13 @@ class FirstLook:
             return set()
         # Its date may have been added since, or be of a form that an earlier release could not read.
         undated = _marks(lines, as_undated=True)
+        has_one_day = len({line.time.date() for line in lines}) == 1
         marked = (
             line
             for line, mark, earlier_mark in zip(lines, _marks(lines), undated, strict=True)
-            if mark in self.too_old or (earlier_mark in self.too_old and line.time.date() < self.floor)
+            if mark in self.too_old
+            or (earlier_mark in self.too_old and line.time.date() < self.floor)
+            or (has_one_day and _ON_ANY_DAY + earlier_mark in self.too_old)
         )
         return {line.n for line in marked if since >= self.floor or line.time.date() < since}
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence, Set
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -173,27 +173,26 @@ class Looker:
         return [line for line in lines if line.key not in read and line.key not in self.taken]
 
     def _compare(self, session: Session | None, episode: Episode, options: ReadOptions) -> tuple[Changes, FirstLook]:
-        changes, source = Changes(), None
+        changes, source, begun = Changes(), None, day_begun(episode, options)
         if session:
             source = positions.find_source(session, str(episode.source))
             if not (source and positions.was_read(session, source)):
                 changes.moved_from = self.moves.former_source(session, episode.source, episode.lines)
                 source = session.get(SourceRow, changes.moved_from) if changes.moved_from else source
             if source and episode.lines:  # an emptied file is like a deleted one, which changes nothing
-                changes.revision = self._revision(session, source, episode)
+                changes.revision = self._revision(session, source, episode, begun)
         if source and source.first_look_from and source.first_look_from <= self.floor:
             return changes, FirstLook(source.first_look_from, frozenset(source.too_old or ()))
-        may_be_redated = day_begun(episode, options) is not None
-        changes.first_look = FirstLook.at(episode.lines, self.floor, with_traces=may_be_redated)
+        changes.first_look = FirstLook.at(episode.lines, self.floor, has_one_day=begun is not None)
         return changes, changes.first_look
 
-    def _revision(self, session: Session, source: SourceRow, episode: Episode) -> Revision:
+    def _revision(self, session: Session, source: SourceRow, episode: Episode, begun: date | None) -> Revision:
         stored_keys = stored.stored_keys(session, source.id, self._machine)
         new = [line for line in episode.lines if line.key not in stored_keys]
         revision = Revision()
         if lost_keys := stored_keys - {line.key for line in episode.lines}:
             lost = [each for each in stored.stored_lines(session, source.id, self._machine) if each.key in lost_keys]
-            revision = revision_of(episode, lost, new, self.known_projects.name)
+            revision = revision_of(episode, lost, new, self.known_projects.name, begun)
         if self._machine:  # in a shared folder, another machine may have read it under format 0001
             earlier_keys = first_format_keys(episode.lines, episode.source)
             others = {earlier_keys[line.key]: line.key for line in new if earlier_keys[line.key] != line.key}

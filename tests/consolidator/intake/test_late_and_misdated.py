@@ -68,9 +68,9 @@ def test_names_that_disagree_or_are_of_another_kind_show_no_order(cli, vault, ot
     assert "can be read two ways" in cli.errors(status=1)[0]
 
 
-def begun_long_ago(vault, *lines):
+def begun_long_ago(vault, *lines, days_ago=60):
     text = "".join(f"- {line}\n" for line in lines)
-    (vault / "setup.md").write_text(f"---\nproject: kiln\ndate: {day(60)}\n---\n{text}")
+    (vault / "setup.md").write_text(f"---\nproject: kiln\ndate: {day(days_ago)}\n---\n{text}")
 
 
 def said_on(cli):
@@ -96,6 +96,23 @@ def test_a_later_line_that_is_like_an_old_one_is_no_edit_of_it(cli, vault, meanw
         cli()
     begun_long_ago(vault, *meanwhile, PORT.format(7002))
     assert said_on(cli) == {PORT.format(7002): str(day(0))}
+
+
+@pytest.mark.parametrize("days_ago", [5, 60], ids=["read", "too old"])
+def test_moving_a_notes_date_on_does_not_say_its_lines_again(cli, vault, days_ago):
+    begun_long_ago(vault, PORT.format(7000), days_ago=days_ago)
+    write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
+    cli()
+    for later in (1, 0):
+        begun_long_ago(vault, PORT.format(7000), *[OFFICE] * (not later), days_ago=later)
+        assert read(cli) == [OFFICE] * (not later)
+    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001), OFFICE], [])
+
+
+def test_a_line_under_another_days_heading_is_said_again(cli, vault):
+    for days_ago in (5, 0):
+        write(vault / "today.md", f"# {day(days_ago)}", "## Servers", f"- {PORT.format(7000)}")
+        assert read(cli) == [f"Servers: {PORT.format(7000)}"]
 
 
 def test_a_value_that_was_added_late_is_no_history_once_it_is_corrected(cli, vault):

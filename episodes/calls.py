@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 import orjson
 
 from episodes.jsonl import Record, mapping, string
-from episodes.text import ELLIPSIS
 
 # Codex's and OpenAI-style lines have keys made from the description, so one more name here has them read again.
 _TARGETS = ("pattern", "file_path", "absolute_path", "notebook_path", "path", "dir_path", "url", "query", "skill")
@@ -32,12 +31,9 @@ def describe_call(name: str, arguments: object, targets: tuple[str, ...] = _TARG
     return command or " ".join([name, raw, *(string(fields.get(target)) for target in targets)])
 
 
-def edited_by(call: str) -> list[PurePosixPath]:
-    """The files that a call's line writes to."""
-    if not (edit := _EDIT.match(call)):
-        return []
-    files = edit[1].removesuffix(ELLIPSIS).split() if call.startswith("$ apply_patch") else [edit[1]]
-    return [PurePosixPath(file.replace("\\", "/")) for file in files]
+def edited_by(call: str) -> PurePosixPath | None:
+    """The file that a call's line writes to."""
+    return PurePosixPath(edit[1].replace("\\", "/")) if (edit := _EDIT.match(call)) else None
 
 
 def json_object(value: object) -> Record:

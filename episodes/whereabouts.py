@@ -69,8 +69,8 @@ class _Trail:
 
     def follow(self, call: str) -> None:
         """From inside one repository, only an edit is work in another: a mere look is for the work at home."""
-        if files := edited_by(call):
-            project = self._repository(str(files[0].parent))
+        if file := edited_by(call):
+            project = self._repository(str(file.parent))
             if project and PurePosixPath(project.folder).name not in _AGENTS_OWN_FOLDERS:
                 self._move(project)
         elif self._lies_above(None):

@@ -12,14 +12,6 @@ from episodes.readers import notes
 _STILL_OF_ITS_DAY = timedelta(days=7)
 
 
-def day_begun(episode: Episode, options: ReadOptions) -> date | None:
-    """The only day that a note states, if it is not named for one."""
-    if episode.format != notes.FORMAT or day_in_path(episode.source, options):
-        return None
-    days = {line.time.date() for line in episode.lines if line.dated_by != "file"}
-    return days.pop() if len(days) == 1 else None
-
-
 def redated(episode: Episode, added: Set[int], options: ReadOptions) -> dict[int, Line]:
     """Of the lines with the numbers `added`, those that the file's last change dates better. That is weak evidence."""
     if not added or not (begun := day_begun(episode, options)):
@@ -31,3 +23,11 @@ def redated(episode: Episode, added: Set[int], options: ReadOptions) -> dict[int
     time = moment(changed, None, options.timezone)
     late = (line for line in dated if line.n in added)
     return {line.n: replace(line, time=time, dated_by="file", time_as_written=line.time) for line in late}
+
+
+def day_begun(episode: Episode, options: ReadOptions) -> date | None:
+    """The only day that a note states, if it is not named for one."""
+    if episode.format != notes.FORMAT or day_in_path(episode.source, options):
+        return None
+    days = {line.time.date() for line in episode.lines if line.dated_by != "file"}
+    return days.pop() if len(days) == 1 else None

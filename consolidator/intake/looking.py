@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence, Set
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -25,15 +25,17 @@ from consolidator.picking.framing import only_turns
 from episodes.databases.naming import file_of
 from episodes.dates import modified
 from episodes.keys import first_format_keys
-from episodes.model import Episode, Line, ReadOptions
+from episodes.model import Episode, Line
 from episodes.reading import read_episode
 from store import claims, positions
 from store import lines as stored
 from store.database import Store
-from store.tables import SourceRow
+from store.tables import LineRow, SourceRow
 
 FIRST_RUN_DAYS = 7
 TOO_OLD, ECHO, EXCLUDED, FORGOTTEN = "too old", "echo", "excluded", "forgotten"
+
+Edits = Sequence[tuple[LineRow, Line]]  # what a line was, and is
 
 
 @dataclass
@@ -43,7 +45,6 @@ class Changes:
     moved_from: int | None = None  # a source's id
     first_look: FirstLook | None = None
     revision: Revision = field(default_factory=Revision)
-    deleted_unread: set[str] = field(default_factory=set)  # the traces of lines that were too old
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,18 @@ def _forgotten_frames(episode: Episode, due: Sequence[Line], barred: Mapping[int
     """A line that is added under a forgotten "Never" would say the opposite without it."""
     above = {n for line in due for n in line.parents if barred.get(n) == FORGOTTEN}
     return {line.n for line in episode.lines if line.n in above and is_heading(line) and only_turns(line.text)}
+
+
+def _edits_of_additions(session: Session | None, edits: Edits) -> set[int]:
+    """A line that was added long after its note's day is not of that day once it is corrected, either."""
+    claims_of = ((line, stored.claims_on(session, [was])) for was, line in edits if session)
+    return {line.n for line, rows in claims_of if any(row.dated_by == "file" for row in rows)}
+
+
+def _left_standing(edits: Edits) -> dict[int, Line]:
+    """Only their note's date has moved on, which is weak evidence that they still hold."""
+    stayed = (line for was, line in edits if was.text == line.text and was.time < line.time)
+    return {line.n: replace(line, dated_by="file") for line in stayed}
 
 
 class Looker:
@@ -96,16 +109,14 @@ class Looker:
         barred = self._barred(episode)
         selected = self._selected([line for line in episode.lines if line.n not in barred])
         with self.store.reading() if self.store else nullcontext() as session:
-            changes, first_look = self._compare(session, episode, options)
+            changes, first_look = self._compare(session, episode, day_begun(episode, options) is not None)
             unread = self._unread(session, selected, changes.revision)
             edited = self._edited(session, unread, changes.revision)
             old = first_look.leaves_out(episode.lines, self.since) - edited  # what was read once is not too old
             if added := self._added(unread, changes) - edited:
                 added -= first_look.leaves_out(episode.lines, first_look.floor)
-            became = first_look.edits(episode.lines, added) if episode.lines else {}
-            changes.deleted_unread = {trace for trace, n in became.items() if n is None}
-            late = added.difference(became.values()) | self._edits_of_additions(session, unread, edited)
-            later = redated(episode, late, options)
+            edits = self._stored_edits(session, unread, edited)
+            later = redated(episode, added | _edits_of_additions(session, edits), options) | _left_standing(edits)
             if self.since > self.floor:  # the user gave it, and it holds for new lines too
                 early = {line.n for line in unread if later.get(line.n, line).time.date() < self.since}
                 old |= early - self._written_since(episode, selected, unread, added | edited, first_look)
@@ -124,16 +135,9 @@ class Looker:
         earlier = stored.edited_into(session, keys) if session else []
         return {keys[key] for key in (*revision.gone.values(), *(each.became for each in earlier)) if key in keys}
 
-    def _edits_of_additions(self, session: Session | None, unread: Sequence[Line], edited: Set[int]) -> set[int]:
-        """A line that was added long after its note's day is not of that day once it is corrected, either."""
-        keys = {line.key: line.n for line in unread if line.n in edited and line.dated_by != "file"}
-        if not session:
-            return set()
-        return {
-            keys[each.became or ""]
-            for each in stored.edited_into(session, keys)
-            if any(row.dated_by == "file" for row in stored.claims_on(session, [each]))
-        }
+    def _stored_edits(self, session: Session | None, unread: Sequence[Line], edited: Set[int]) -> Edits:
+        lines = {line.key: line for line in unread if line.n in edited and line.dated_by != "file"}
+        return [(was, lines[was.became or ""]) for was in stored.edited_into(session, lines)] if session else []
 
     def _added(self, unread: Sequence[Line], changes: Changes) -> set[int]:
         """The numbers of a note's unread lines, if it has had its first look."""
@@ -172,27 +176,27 @@ class Looker:
             read -= revision.gone.keys()  # a line keeps its key when a heading far above it is edited
         return [line for line in lines if line.key not in read and line.key not in self.taken]
 
-    def _compare(self, session: Session | None, episode: Episode, options: ReadOptions) -> tuple[Changes, FirstLook]:
-        changes, source, begun = Changes(), None, day_begun(episode, options)
+    def _compare(self, session: Session | None, episode: Episode, has_one_day: bool) -> tuple[Changes, FirstLook]:
+        changes, source = Changes(), None
         if session:
             source = positions.find_source(session, str(episode.source))
             if not (source and positions.was_read(session, source)):
                 changes.moved_from = self.moves.former_source(session, episode.source, episode.lines)
                 source = session.get(SourceRow, changes.moved_from) if changes.moved_from else source
             if source and episode.lines:  # an emptied file is like a deleted one, which changes nothing
-                changes.revision = self._revision(session, source, episode, begun)
+                changes.revision = self._revision(session, source, episode, has_one_day)
         if source and source.first_look_from and source.first_look_from <= self.floor:
             return changes, FirstLook(source.first_look_from, frozenset(source.too_old or ()))
-        changes.first_look = FirstLook.at(episode.lines, self.floor, has_one_day=begun is not None)
+        changes.first_look = FirstLook.at(episode.lines, self.floor)
         return changes, changes.first_look
 
-    def _revision(self, session: Session, source: SourceRow, episode: Episode, begun: date | None) -> Revision:
+    def _revision(self, session: Session, source: SourceRow, episode: Episode, has_one_day: bool) -> Revision:
         stored_keys = stored.stored_keys(session, source.id, self._machine)
         new = [line for line in episode.lines if line.key not in stored_keys]
         revision = Revision()
         if lost_keys := stored_keys - {line.key for line in episode.lines}:
             lost = [each for each in stored.stored_lines(session, source.id, self._machine) if each.key in lost_keys]
-            revision = revision_of(episode, lost, new, self.known_projects.name, begun)
+            revision = revision_of(episode, lost, new, self.known_projects.name, has_one_day)
         if self._machine:  # in a shared folder, another machine may have read it under format 0001
             earlier_keys = first_format_keys(episode.lines, episode.source)
             others = {earlier_keys[line.key]: line.key for line in new if earlier_keys[line.key] != line.key}

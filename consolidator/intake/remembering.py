@@ -36,8 +36,6 @@ def _apply(session: Session, path: Path, changes: Changes) -> None:
     source = positions.source(session, str(path))
     if look := changes.first_look:
         source.first_look_from, source.too_old = look.floor, sorted(look.too_old)
-    if changes.deleted_unread:  # or a like line, weeks later, would pass for its edit
-        source.too_old = sorted(set(source.too_old or ()) - changes.deleted_unread)
     withdrawing.withdraw(session, source.id, changes.revision.gone)
     stored.rekey(session, source.id, changes.revision.rekeyed)
     stored.redate(session, source.id, changes.revision.redated)

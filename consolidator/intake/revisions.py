@@ -30,16 +30,11 @@ class Revision:
 
 
 def revision_of(
-    episode: Episode,
-    lost: Sequence[StoredLine],
-    new: Sequence[Line],
-    name: Callable[[Project], str],
-    begun: date | None,
+    episode: Episode, lost: Sequence[StoredLine], new: Sequence[Line], name: Callable[[Project], str], has_one_day: bool
 ) -> Revision:
     """`lost` are stored under keys that the file no longer has, and `new` are those of its lines that are not stored.
 
-    A key changes without its line when a file moves, when its project becomes known, or when a note's one day,
-    `begun`, is moved on.
+    A key changes without its line when a file moves, or when its project becomes known.
     """
     olds, news = {each.key: each for each in lost}, {line.key: line for line in new}
     pairing, earlier_keys = _Pairing(dict(olds), dict(news)), first_format_keys(episode.lines, episode.source)
@@ -72,8 +67,8 @@ def revision_of(
     same |= pairing.pair(lambda old: (old.text, day(old)), lambda line: (squeezed(line.text), line.time.date()))
     same |= pairing.pair(lambda old: old.text, lambda line: line.dated_by == "file" and squeezed(line.text))
     same |= pairing.masked_otherwise(day)
-    same |= pairing.dated_later(day, parent, begun) if begun else {}
-    revision, of_the_first_format = Revision(gone=pairing.edits(day)), set(earlier_keys.values())
+    left_standing = pairing.dated_later(day) if has_one_day else {}
+    revision, of_the_first_format = Revision(gone={**left_standing, **pairing.edits(day)}), set(earlier_keys.values())
     is_edited, added = bool(revision.gone), {line.n for line in pairing.new.values()}
     has_one_project = len({line.project for line in episode.lines}) == 1
     reframed = set()
@@ -120,17 +115,6 @@ class _Pairing:
             del self.lost[old_key], self.new[new_key]
         return pairs
 
-    def dated_later(
-        self, day: Callable[[StoredLine], date], parent: Callable[[Line], str | None], begun: date
-    ) -> dict[str, str]:
-        """Its lines were not said again on the new day. Under a new heading, such as that day's, they were."""
-        known = {old.text for old in self.lost.values()}
-        written = {line.n for line in self.new.values() if squeezed(line.text) not in known}
-        return self.pair(
-            lambda old: day(old) < begun and (old.text, old.parent),
-            lambda line: (squeezed(line.text), parent(line)) if written.isdisjoint(line.parents) else None,
-        )
-
     def masked_otherwise(self, day: Callable[[StoredLine], date]) -> dict[str, str]:
         """An earlier release masked less, and `forget --secrets` can mask more. Neither is an edit."""
         pairs = {}
@@ -142,6 +126,16 @@ class _Pairing:
                     pairs[self.lost.pop(old.key).key] = self.new.pop(line.key).key
                     break
         return pairs
+
+    def dated_later(self, day: Callable[[StoredLine], date]) -> dict[str, str]:
+        """A note's date that is moved on is an edit of each line. A new heading, such as that day's, begins anew."""
+        days = {old.text: day(old) for old in self.lost.values()}
+        stayed = {line.n for line in self.new.values() if days.get(squeezed(line.text), date.max) < line.time.date()}
+        written = {line.n for line in self.new.values()} - stayed
+        return self.pair(
+            lambda old: old.text,
+            lambda line: line.n in stayed and written.isdisjoint(line.parents) and squeezed(line.text),
+        )
 
     def edits(self, day: Callable[[StoredLine], date]) -> dict[str, str | None]:
         """A line is edited into the likest new line of its own day. A line that its file's age dates has no day."""

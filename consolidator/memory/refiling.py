@@ -30,7 +30,7 @@ def unfiled_of(name: str, settings: Settings, store: Store) -> list[int]:
             is_named_after_it = bool(note and _is_named_after(note, names))
             for row in rows:
                 if places := _places(row, lines):
-                    belongs = all(known.name(line.project) == name for line in places)
+                    belongs = all(known.is_called(line.project, name) for line in places)
                 else:
                     belongs = is_named_after_it or _stood_under(row, names)
                 found += [row.id] if belongs else []

@@ -31,4 +31,7 @@ def stages_of(turns: Sequence[Sequence[Line]]) -> Iterator[tuple[Stage, frozense
 
 def _edited_in(turn: Sequence[Line]) -> set[str]:
     calls = (line.text for line in turn if line.role == "tool" and not line.parents)
-    return {path.name for call in calls for path in edited_by(call)}
+    paths = [path for path in map(edited_by, calls) if path]
+    # A patch lists its files with spaces between, and a path may hold spaces too.
+    listed = (word.rpartition("/")[2] for path in paths for word in str(path).split())
+    return {path.name for path in paths} | {name for name in listed if "." in name}

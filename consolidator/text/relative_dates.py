@@ -13,8 +13,8 @@ _EVENT = re.compile(r"\b(?:\w{3,}ed|was|were|will|due|set|went)\b")
 _HABIT = re.compile(r"\b(?:each|every|always|whenever|by default)\b|\bthe (?:last|next) \w+day\b")
 # At a sentence's start it governs all the rest, even what is told in the past: "Each day, list what failed yesterday".
 _ROUTINE = re.compile(
-    r"(?:^|[.:] )\W{0,9}(?:whenever|(?:each|every) (?:\w+ )?(?:morning|evening|night|\w*day|week|time))\b"
-    r"(?:(?!\b(?:but|until|since)\b|[.;] ).)*\Z"
+    r"(?:^|[.:] )\W{0,9}(?:each|every) (?:\w+ )?(?:morning|evening|night|\w*day|week)(?: at [\w:]+)?\**[,:]"
+    r"(?:(?!\b(?:but|so|until|since)\b|[.;] ).)*\Z"
 )
 # What a thing does, and then which ones it does that to: "it counts orders placed today".
 _WHICH_ONES = re.compile(r"(\w+) ([a-z]+s) (?:the |all |only )?[a-z]+s \w{3,}ed $")

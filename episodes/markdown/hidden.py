@@ -58,17 +58,16 @@ def _blank_comments(lines: list[str], prose: Sequence[int]) -> None:
 
 
 def _blank_html_comments(lines: list[str], prose: Sequence[int]) -> None:
-    """Here too, one that is never closed hides nothing."""
-    opened: tuple[int, str] | None = None  # its line, and the bullet or indent before it
+    """Here too, one that is never closed hides nothing. A line with words after the comment stays as it is."""
+    opened = None
     for at in prose:
-        if mark := _HTML_COMMENT.match(lines[at]):
-            opened = at, mark[0].removesuffix("<!--")
+        if _HTML_COMMENT.match(lines[at]):
+            opened = at
         elif "<!--" in lines[at].partition("-->")[0]:
             opened = None
-        if opened and "-->" in lines[at]:
-            (first, before), after = opened, lines[at].partition("-->")[2].strip()
-            lines[first : at + 1] = [""] * (at - first) + [before + after if after else ""]
-            opened = None
+        if opened is not None and "-->" in lines[at]:
+            end = at if lines[at].partition("-->")[2].strip() else at + 1
+            lines[opened:end], opened = [""] * (end - opened), None
 
 
 def _are_two_commands(lines: Sequence[str], *marks: tuple[int, int]) -> bool:

@@ -20,8 +20,7 @@ _CALLED_A_LOG = re.compile(
     r"|date|day|today)(?: for| of)?|日[志誌记記报報]|记录|笔记)[\W_]*\Z",
     re.IGNORECASE,
 )
-_PERIOD_OF = re.compile(r"\b(?:week|minutes) of\Z", re.IGNORECASE)
-_LEADS_INTO_A_PHRASE = re.compile(r" (?:the|of|on|for|from|by|about|since|until|before|after)\Z", re.IGNORECASE)
+_LEADS_INTO_A_PHRASE = re.compile(r"(?:\A|[ _-])(?:the|about|since|until|before|after)[ _-]+\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +58,8 @@ def entry_stamp(text: str) -> Stamp | None:
 
 
 def name_mentions_its_date(name: str) -> bool:
-    """The date is part of a phrase. Unlike a heading, a file's name often just ends with its day: `Kiln sync DATE`."""
-    if not (parts := _around_date(name)):
-        return False
-    before, after = parts[0].rstrip(), without_clocks(parts[1].rest).lstrip()
-    words = " " + re.sub(r"[_-]" if " " not in name else "_", " ", before).rstrip()
-    if _CALLED_A_LOG.search(words.removesuffix(" from")) or _PERIOD_OF.search(words):
-        return False
-    return bool(_LEADS_INTO_A_PHRASE.search(words)) or (before[-1:].isalpha() and after[:1].isalpha())
+    """Unlike a heading, a file's name mostly gives its day, however it is put: `Call with Dana on DATE`."""
+    return bool((parts := _around_date(name)) and _LEADS_INTO_A_PHRASE.search(parts[0]))
 
 
 def says_nothing_else(stamp: Stamp) -> bool:

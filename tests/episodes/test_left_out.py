@@ -35,7 +35,7 @@ def test_backups_and_conflict_copies_are_not_read(cli, tmp_path):
     [
         f"%% a %%{NEWS} %% b %%\n- %% c %%",
         f"%%\n# Draft\n```\nold\n```\n%%\n{NEWS}",
-        f"<!-- - old -->\n- <!-- older -->\n<!-- a -->{NEWS}",
+        f"<!-- - old -->\n- <!-- older -->\n{NEWS}",
         f"<!--\n# Draft\n```\nold\n```\n-->\n{NEWS}",
         f"{NEWS}\n  :LOGBOOK:\n  CLOCK: [2026-03-02 Mon 09:00:00]\n  :END:",
         f":LOGBOOK:\nCLOCK: [2026-03-02 Mon 09:00:00]\n{NEWS}",
@@ -53,8 +53,10 @@ def test_other_percent_signs_hide_nothing(cli, tmp_path, text):
     assert texts(cli, tmp_path) == sorted(text.split("\n"))
 
 
-@pytest.mark.parametrize("text", ["```\n<!-- a -->\n```", "Use `<!--` and `-->`.", "<!-- open\nmore\nb <!-- c -->"])
-def test_an_html_comment_in_code_or_left_open_hides_nothing(cli, tmp_path, text):
+@pytest.mark.parametrize(
+    "text", ["```\n<!-- a -->\n```", "Use `<!--` and `-->`.", "<!-- open\nmore\nb <!-- c -->", "<!-- id:7 --> a"]
+)
+def test_an_html_comment_in_code_beside_words_or_left_open_hides_nothing(cli, tmp_path, text):
     (tmp_path / "a.md").write_text(text)
     assert texts(cli, tmp_path) == sorted(text.split("\n"))
 

@@ -24,10 +24,7 @@ def days_of(cli, folder):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        *("Postmortem of the 2024-03-01 outage", "postmortem-of-the-2024-03-01-outage", "Log since 1 March 2024"),
-        *("Analyse des 01.03.2024 Ausfalls", "关于2024年3月1日故障的复盘", "Notes on the outage of 2024-03-01"),
-    ],
+    ["Postmortem of the 2024-03-01 outage", "postmortem-of-the-2024-03-01-outage", "Log since 1 March 2024"],
 )
 def test_a_date_that_a_name_mentions_dates_nothing(cli, vault, name):
     write(vault / f"{day(1)}.md", f"- {CACHE}")
@@ -40,6 +37,7 @@ def test_a_date_that_a_name_mentions_dates_nothing(cli, vault, name):
 def test_a_date_that_labels_a_name_dates_the_note(cli, vault):
     names = ["{} outage", "Kiln sync {}", "kiln-{}-deploy", "Kiln - {} - deploy", "Kiln ({}) deploy", "Week of {}"]
     names += ["Meeting {} with Dana", "notes_for_{}", "Notes from {}", "Kiln {}T0930", "Kiln {} Friday", "add-on {}"]
+    names += ["Plan for {}", "Call with Dana on {}", "Status as of {}", "Kiln {} standup", "周会 {} 纪要", "Breathe {}"]
     for name in names:
         write(vault / f"{name.format('2024-03-01')}.md", f"- Saved as {name}.")
     assert days_of(cli, vault) == {f"{name.format('2024-03-01')}.md": "2024-03-01" for name in names}
@@ -73,46 +71,31 @@ def begun_long_ago(vault, *lines, days_ago=60):
     (vault / "setup.md").write_text(f"---\nproject: kiln\ndate: {day(days_ago)}\n---\n{text}")
 
 
-def said_on(cli):
-    return {each["text"]: cli.json("why", each["id"])["said_at"][:10] for each in cli.json()["candidates"]}
-
-
-@pytest.mark.parametrize("was", ["Teh API listens on port 7000.", PORT.format(700)])
-def test_an_edit_of_a_line_that_was_too_old_keeps_its_day(cli, vault, was):
-    begun_long_ago(vault, CACHE, was)
+def test_a_value_that_stays_when_its_notes_date_is_moved_on_retires_no_newer_one(cli, vault):
+    begun_long_ago(vault, PORT.format(7000), CACHE, days_ago=5)
     write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
     cli()
-    begun_long_ago(vault, CACHE, PORT.format(7000), OFFICE)
-    assert said_on(cli) == {PORT.format(7000): str(day(60)), OFFICE: str(day(0))}
-    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001), OFFICE], [])
-    begun_long_ago(vault, CACHE, PORT.format(7002), PORT.format(7000), OFFICE)
-    assert said_on(cli) == {PORT.format(7002): str(day(0))}
-
-
-@pytest.mark.parametrize("meanwhile", [[CACHE], [CACHE, PORT.format(7000)]], ids=["deleted", "kept"])
-def test_a_later_line_that_is_like_an_old_one_is_no_edit_of_it(cli, vault, meanwhile):
-    for lines in ([PORT.format(7000), CACHE], meanwhile):
-        begun_long_ago(vault, *lines)
+    for days_ago in (1, 0):
+        begun_long_ago(vault, PORT.format(7000), CACHE, days_ago=days_ago)
         cli()
-    begun_long_ago(vault, *meanwhile, PORT.format(7002))
-    assert said_on(cli) == {PORT.format(7002): str(day(0))}
-
-
-@pytest.mark.parametrize("days_ago", [5, 60], ids=["read", "too old"])
-def test_moving_a_notes_date_on_does_not_say_its_lines_again(cli, vault, days_ago):
-    begun_long_ago(vault, PORT.format(7000), days_ago=days_ago)
-    write(vault / f"{day(3)}.md", f"- {PORT.format(7001)}")
+        assert (set(cli.texts("facts")), cli.texts("review")) == ({PORT.format(7001), CACHE}, [])
+    write(vault / f"{day(0)}.md", f"- {PORT.format(7001)}")
     cli()
-    for later in (1, 0):
-        begun_long_ago(vault, PORT.format(7000), *[OFFICE] * (not later), days_ago=later)
-        assert read(cli) == [OFFICE] * (not later)
-    assert (cli.texts("facts"), cli.texts("review")) == ([PORT.format(7001), OFFICE], [])
+    assert sorted(cli.texts("facts")) == [PORT.format(7001), CACHE]
 
 
-def test_a_line_under_another_days_heading_is_said_again(cli, vault):
+def test_a_note_is_read_once_its_wrong_year_is_corrected(cli, vault):
+    for days_ago, expected in ((365, []), (0, [CACHE])):
+        begun_long_ago(vault, CACHE, days_ago=days_ago)
+        assert read(cli) == expected
+
+
+def test_a_value_under_another_days_heading_is_said_again(cli, vault):
+    write(vault / f"{day(3)}.md", "## Servers", f"- {PORT.format(7001)}")
     for days_ago in (5, 0):
         write(vault / "today.md", f"# {day(days_ago)}", "## Servers", f"- {PORT.format(7000)}")
-        assert read(cli) == [f"Servers: {PORT.format(7000)}"]
+        cli()
+    assert cli.texts("facts") == [f"Servers: {PORT.format(7000)}"]
 
 
 def test_a_value_that_was_added_late_is_no_history_once_it_is_corrected(cli, vault):

@@ -59,6 +59,13 @@ def test_a_fact_is_refiled_though_its_note_is_gone(cli, write, file, text):
     assert project_of(cli, "8410") == "Kiln"
 
 
+def test_a_name_that_the_settings_list_as_an_alias_refiles_too(cli, write, configure):
+    write("{}.md", f"## Kiln\n- {PORT}")
+    cli()
+    configure('[projects]\nOven = ["Kiln"]')
+    assert "Moved 1 fact" in cli("projects", "add", "Kiln").stdout
+
+
 def test_a_refiled_fact_stays_when_its_note_grows(cli, write):
     write("Kiln.md", f"- {PORT}")
     cli()

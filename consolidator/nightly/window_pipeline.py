@@ -6,7 +6,7 @@ from dataclasses import replace
 from consolidator.llm import prompts
 from consolidator.llm.model import Model, yes_or_no
 from consolidator.nightly.writer import restate
-from consolidator.picking import quoting
+from consolidator.picking import quoting, titles
 from consolidator.picking.picker import NEAR_MISS, Picker, Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
@@ -42,7 +42,7 @@ class WindowPipeline:
             if not candidates:
                 yield []
                 continue
-            picked, kind, heading = lasting.finding(rating), rating.kind, quoting.heading_of(rating.statement)
+            picked, kind, heading = lasting.finding(rating), rating.kind, titles.heading_of(rating.statement)
             yield [replace(each, findings=[picked, *each.findings], kind=kind, heading=heading) for each in candidates]
 
     def _steered(self, rating: Rating, picker: Picker) -> Rating:

@@ -46,6 +46,10 @@ def is_heading(line: Line) -> bool:
     return bool(_HEADING.match(line.text))
 
 
+def is_a_block_quote(line: Line) -> bool:
+    return line.text.startswith(">") and bool(_MARK.match(line.text) or line.text == ">")
+
+
 def is_prose(line: Line) -> bool:
     return not (is_heading(line) or _ITEM.match(line.text))
 

@@ -13,6 +13,15 @@ _TURNS_THE_MEANING = re.compile(
     r"|outdated|myths?|wrong)\b",
     re.IGNORECASE,
 )
+# How far a thing has got. Most of these are everyday words, so they count only as a short heading or a heading's tag.
+_STANDING = re.compile(
+    r"\b(?:goals?|criteria|recommend\w+|draft|suspected|unverified|pending|remaining|on hold|in progress|wip|to be \w+"
+    r"|(?<=s )to \w+\Z|tried|attempts?|failed|fixed|resolved|old|previous(?:ly)?|legacy)\b",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"[(\[][^()\[\]]{1,40}[)\]]|\b[A-Z][A-Z ]{2,}\b")
+_WORDS_OF_A_STANDING = 4
+CROSSES = "❌🚫⛔✗✘👎"
 _SUPPOSES = re.compile(r"\W*(?:suppose|imagine|what if|let['’]s (?:say|assume)|hypothetically)\b", re.IGNORECASE)
 
 
@@ -25,6 +34,13 @@ def only_turns(text: str) -> bool:
     """As "Never" and "Rejected ideas" do, which are about nothing in particular."""
     rest, times = _TURNS_THE_MEANING.subn("", text)
     return times > 0 and not stems_of(rest) and not any(map(str.isdigit, rest))
+
+
+def standing_words(heading: str, *, with_tags: bool = True) -> set[str]:
+    """Under "Issues fixed" or "Pooling (FAILED)", a line in the present tense does not tell how things are."""
+    tags = _TAG.findall(heading) if with_tags else []
+    parts = [heading] if len(heading.split()) <= _WORDS_OF_A_STANDING else tags
+    return {word.lower() for part in parts for word in _STANDING.findall(part)} | (set(CROSSES) & set(heading))
 
 
 def turning_words(text: str) -> set[str]:

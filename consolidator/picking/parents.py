@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from consolidator.picking.blocks import Block, is_heading, is_prose, plain
+from consolidator.picking.blocks import Block, is_a_block_quote, is_heading, is_prose, plain
 from consolidator.picking.framing import WORDS_OF_A_SCOPE, turning_words
 from consolidator.picking.wrapping import COLONS, breaks_off
 from episodes.markdown.outline import is_beside
@@ -16,9 +16,12 @@ from episodes.model import Line
 
 _LONGEST = 1_200  # characters. Everything under it reads it again, so of a longer one a line stands alone
 _LABEL_WORDS, _TURNING_LABEL_WORDS = 4, 12
+_MOST_LINES_APART = 2
 _BULLET_HEADING = re.compile(r"- #{1,6} ")
 _STATUS = re.compile(r"status:?", re.IGNORECASE)
-_NOT_IN_FORCE = re.compile(r"\W*(?:superseded\b|(?:proposed|rejected|deprecated)[\W\d]*(?:\(|\Z))", re.IGNORECASE)
+_NOT_IN_FORCE = re.compile(
+    r"\W*(?:superseded\b|(?:proposed|rejected|deprecated|draft|obsolete|abandoned)[\W\d]*(?:\(|\Z))", re.IGNORECASE
+)
 
 
 class Parent(NamedTuple):
@@ -37,6 +40,8 @@ class Parents:
         self._section: int | None = None  # a heading that is underlined with dashes
         self._opener: int | None = None  # in "We do not want to", with no colon, the list under it ends the sentence
         self._label: int | None = None  # "Staging", on a line of its own, holds for the list or paragraph after it
+        self._outer_label: int | None = None  # "Rejected ideas", with that label right under it
+        self._citing: int | None = None  # "The vendor claims:" holds for the block quote after it
         self._bullet: Line | None = None  # Logseq's `- ## Staging` holds for its siblings, if it has no children
         self._frame: Line | None = None  # a record's status, or the lead-in of a proposal
         self._framed: set[int] = set()  # it holds for what has these parents
@@ -48,7 +53,8 @@ class Parents:
         self._close(block)
         known = (self._by_number[n] for n in first.parents if n in self._by_number)
         found = [each for each in known if _governs(each.whole, first)]
-        found += (self._by_number[n] for n in (self._section, self._opener, self._label) if n is not None)
+        numbers = self._section, self._opener, self._outer_label, self._label, self._citing
+        found += (self._by_number[n] for n in numbers if n is not None)
         found += (self._by_number[line.n] for line in (self._bullet, self._frame) if line)
         self._remember(block)
         return sorted({each.whole.n: each for each in found}.values(), key=lambda each: each.whole.n)
@@ -58,12 +64,16 @@ class Parents:
         first, last = block.lines[0], self._last
         if last and (is_prose(first) or is_heading(first) or first.n > last.lines[-1].n + 1):
             self._opener = None
+        if not is_a_block_quote(first):
+            self._citing = None
+        elif last and _leads_to_a_quotation(last, first):
+            self._citing = last.lines[-1].n
         if block.is_underlined or first.text.startswith(("# ", "## ")):
             self._section = None
         if last and self._label == last.lines[0].n:
             self._after_a_label(last, block)
         elif is_heading(first) or is_prose(first):
-            self._label = None
+            self._label = self._outer_label = None
         if self._bullet and (
             _BULLET_HEADING.match(first.text) or is_heading(first) or not is_beside(self._bullet, first)
         ):
@@ -78,7 +88,8 @@ class Parents:
             self._frame, self._framed = own, set()
         is_elsewhere = led_to_code or is_heading(first) or not set(own.parents) <= set(first.parents)
         if is_elsewhere or (is_prose(first) and (_is_a_label(block) or not _heads_prose(label))):
-            self._label = None
+            is_outer = not is_elsewhere and _is_a_label(block) and _heads_prose(label) and turning_words(label.text)
+            self._label, self._outer_label = None, own.n if is_outer else None
 
     def _remember(self, block: Block) -> None:
         first, last, lines = block.lines[0], block.lines[-1], block.paragraph
@@ -112,7 +123,11 @@ def _is_a_label(block: Block) -> bool:
         return False
     if block.text.endswith(COLONS) or (written.startswith("**") and written.endswith("**")):
         most = _TURNING_LABEL_WORDS if turning_words(block.text) else _LABEL_WORDS
-        return len(words) <= most and not block.text.endswith((".", "!", "?")) and ": " not in block.text
+        name, _, value = block.text.partition(": ")
+        is_a_statement = block.text.endswith((".", "!", "?")) or (
+            value and not turning_words(name)
+        )  # not "Option A: …"
+        return len(words) <= most and not is_a_statement
     if len(words) > _LABEL_WORDS or not words[0][0].isupper() or not all(map(str.isalpha, words)):
         return False
     is_a_name = len(words) <= WORDS_OF_A_SCOPE and not words[0].endswith("ed")  # and no entry: "Fixed login"
@@ -123,6 +138,11 @@ def _heads_prose(label: Block) -> bool:
     """In a plain log, words with no mark are just the entry before. And "Why this matters:" is no subject."""
     is_marked = label.text.endswith(COLONS) or label.text.isupper() or label.lines[0].text.startswith("**")
     return is_marked and (len(label.text.split()) <= WORDS_OF_A_SCOPE or bool(turning_words(label.text)))
+
+
+def _leads_to_a_quotation(block: Block, quoted: Line) -> bool:
+    own = block.lines[-1]
+    return block.text.endswith(COLONS) and not is_a_block_quote(own) and quoted.n - own.n <= _MOST_LINES_APART
 
 
 def _frames_a_reply(label: Block) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from consolidator.picking.blocks import is_heading, is_prose, plain
+from consolidator.picking.blocks import is_a_block_quote, is_heading, is_prose, plain
 from consolidator.picking.glossary import gloss
 from consolidator.picking.statements import Statement
 from consolidator.picking.wrapping import COLONS
@@ -29,7 +29,13 @@ _POINTS = re.compile(r"\b(?:this|following|below|here)\b", re.IGNORECASE)
 def with_pastes_marked(statements: Sequence[Statement]) -> list[Statement]:
     """They are all of a log's, in order."""
     messages = (list(each) for _, each in groupby(statements, lambda each: each.message))
-    return [each for message in messages for each in (_marked(message) if message[0].role == "user" else message)]
+    marked = (each for message in messages for each in (_marked(message) if message[0].role == "user" else message))
+    return [replace(each, shown_after=each.lines[0]) if _is_cited(each) else each for each in marked]
+
+
+def _is_cited(statement: Statement) -> bool:
+    """A person puts `>` before the words that they are answering."""
+    return statement.role == "user" and not statement.shown_after and is_a_block_quote(statement.lines[0])
 
 
 def _marked(prompt: Sequence[Statement]) -> Sequence[Statement]:

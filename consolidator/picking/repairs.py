@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from consolidator.picking.blocks import plain
 from consolidator.picking.glossary import gloss
-from consolidator.picking.quoting import heading_of
 from consolidator.picking.statements import Statement, is_a_question
+from consolidator.picking.titles import heading_of
 from consolidator.text.words import stems_of
 from episodes.model import Line
 

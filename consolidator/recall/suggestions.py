@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from consolidator.memory.name_model import shipped_model
 from consolidator.memory.reconcile.statement import split_heading
-from consolidator.picking.quoting import names_something
+from consolidator.picking.titles import names_something
 from episodes.dates import MONTH
 from episodes.markdown.candidates import could_be_a_name, is_unspaced, phrases_in
 from episodes.markdown.home import names_in_path

@@ -54,7 +54,7 @@ def check(claim: LocatedClaim) -> Finding:
 
 
 def pasted_order(lead_in: Line) -> Finding:
-    reason = f'it may be an order in pasted text, and not yours: it follows line {lead_in.n}, "{excerpt(lead_in.text)}"'
+    reason = f'it may be an order in pasted text, and not yours: see line {lead_in.n}, "{excerpt(lead_in.text)}"'
     return Finding(NAME, "review", reason, "instruction")
 
 

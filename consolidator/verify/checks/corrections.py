@@ -42,7 +42,7 @@ def lines_that_may_overturn(claim: LocatedClaim) -> list[Line]:
         own = frozenset(filterfalse(is_function_word, own))
     enough = max(min(2, len(own)), len(own) * 0.3, 1)
     terse = [line for line, _ in later[:_TERSE_REACH] if find("{taking_back}", plain(line.text))]
-    terse += _denials(claim)
+    terse += _denials(claim) + _amendments(claim)
     on_the_subject = [line for line, stems in later if len(stems & own) >= enough]
     terms = own | {min(token.means) for token in claim.tokens if claim.passage.holds(claim.evidence[0], token)}
     doubting = [line for line in on_the_subject if _may_change(terms, line.text)]
@@ -59,6 +59,13 @@ def _denials(claim: LocatedClaim) -> list[Line]:
         for last, line in replies
         if find("{denying}", plain(line.text)) or (_NO.match(line.text) and not is_a_question(last.text))
     ]
+
+
+def _amendments(claim: LocatedClaim) -> list[Line]:
+    """Nor need a bullet that was put right under it."""
+    own = claim.evidence[-1].line
+    children = (line for line, _ in claim.passage.later[:_TERSE_REACH] if line.parents[-1:] == (own.n,))
+    return [line for line in children if find("{denying}, {amending}", plain(line.text))]
 
 
 def _may_change(terms: frozenset[str], later: str) -> bool:

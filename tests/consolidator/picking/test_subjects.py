@@ -8,17 +8,6 @@ from consolidator.picking.scorer import Score
 from tests.agents import converse, repository
 
 
-@pytest.fixture
-def kept(cli, ollama, note, picks_all):
-    def run(text):
-        note().write_text(text)
-        texts = [each["text"] for each in cli.json()["candidates"] if each["verdict"] == "keep"]
-        assert cli.json("recheck")["fallen"] == []
-        return texts
-
-    return run
-
-
 @pytest.mark.parametrize("aside", ["", " (about 40 GB on disk)"])
 def test_a_long_lead_in_keeps_its_condition(kept, aside):
     start, end = "Restoring the nightly dump of the seed catalogue", "onto a running replica is safe only when:"

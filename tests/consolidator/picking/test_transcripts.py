@@ -62,7 +62,7 @@ def test_an_order_in_text_that_a_prompt_only_shows_waits_for_review(cli, ollama,
     said("user", prompt)
     cli()
     [held] = [each for each in cli.json("review") if RULE in each["text"]]
-    assert "follows line 1" in held["reason"]
+    assert "see line 1" in held["reason"]
     assert not any(RULE in text for text in cli.texts("facts"))
 
 

@@ -1,0 +1,99 @@
+"""Structure that says a line is not so, not yet, or not the writer's own word."""
+
+import pytest
+
+from tests.agents import converse
+
+POOL = "The pooler runs in transaction mode on port 6432"
+LONG = "Second try at a connection pooler in front of the primary database of the shop"
+
+
+@pytest.mark.parametrize(
+    ("above", "subject"),
+    [
+        ("## Issues fixed", "Issues fixed"),
+        ("## In progress", "In progress"),
+        ("## Work to be done", "Work to be done"),
+        ("## Tried and failed\n### Transaction mode pooler", "Tried and failed"),
+        ("## Goals\n### Gateway\n#### Staging", "Goals – Gateway – Staging"),
+        ("## ✗ Pooler", "✗ Pooler"),
+        ("- Pooler ❌\n ", "Pooler ❌"),
+        (f"## {LONG} (failed)", f"{LONG} (failed)"),
+        (f"## {LONG} (with Dana)", LONG),
+        ("**Rejected ideas**\n\n**Gateway**", "Rejected ideas – Gateway"),
+        ("## Gateway\nStatus: Draft\n", "Gateway – Status: Draft"),
+    ],
+)
+def test_a_quote_says_how_far_the_thing_has_got(kept, above, subject):
+    gap = " " if above.endswith(" ") else "\n"
+    assert kept(f"{above}{gap}- {POOL}\n")[-1] == f"{subject}: {POOL}"
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "## Moved the old racks to the basement\n### Gateway settings of the shop and of its stores",
+        "## Merging the two shops (failed)\n### Lessons\n#### Gateway settings of the shop and of its stores",
+        "**Rejected ideas**\n\n**Queue**\n- Celery\n\n**Gateway**",
+    ],
+)
+def test_a_standing_does_not_reach_what_it_is_not_about(kept, above):
+    quote = kept(f"{above}\n- {POOL}\n")[-1]
+    assert not any(word in quote for word in ("old", "failed", "Rejected"))
+
+
+def test_a_fix_is_not_called_fixed_twice(kept):
+    assert kept(f"## Issues fixed\n- Fix: {POOL}\n") == [f"Fix: {POOL}"]
+
+
+def test_an_option_in_bold_heads_its_paragraph(kept):
+    assert kept(f"**Option A: a pooler**\n\n{POOL}.\n")[-1] == f"Option A: a pooler: {POOL}."
+
+
+def test_a_block_quote_keeps_whose_words_it_is(kept):
+    own = "Backups run on birch every night."
+    texts = kept(f"The supplier of the gateway claims:\n\n> {POOL}.\n\n{own}\n")
+    assert texts[-2:] == [f"The supplier of the gateway claims: {POOL}.", own]
+
+
+def test_an_answer_in_a_note_keeps_its_question(kept):
+    question, answer = "Is staging backed up?", "No, only production is, since the disk is too small."
+    assert kept(f"{question}\n\n{answer}\n") == [f'Asked "{question}": {answer}']
+
+
+@pytest.mark.parametrize(
+    "struck",
+    [
+        "~~The export runs as root. The backup needs Postgres 14. Staging is on birch.~~",
+        "**~~The backup needs Postgres 14.~~**",
+        "[x] ~~The backup needs Postgres 14.~~",
+        "<del>The backup needs Postgres 14.</del>",
+    ],
+)
+def test_struck_sentences_are_no_facts(kept, struck):
+    assert kept(f"- {struck}\n- {POOL}\n") == [POOL]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["The API listens on port ~~8080~~ 8410.", "The backup takes ~~5 minutes.", "A prompt begins with `<s>` here."],
+)
+def test_a_sentence_that_is_not_struck_whole_stays(kept, text):
+    assert kept(f"- {text}\n") == [text]
+
+
+@pytest.mark.parametrize(
+    ("later", "is_shown"),
+    [("  - UPDATE: any will do", True), ("  - wrong", True), ("  - Update the docs", False), ("- wrong", False)],
+)
+def test_the_judge_is_shown_a_bullet_that_amends_its_parent(cli, ollama, note, picks_all, later, is_shown):
+    note().write_text(f"- {POOL}\n{later}\n")
+    cli()
+    assert any(POOL in each and later.strip(" -") in each for each in ollama.prompts("judge")) == is_shown
+
+
+def test_words_that_a_prompt_cites_are_not_the_persons_rule(cli, ollama, home):
+    rule = "Always run the export job as root, in every environment."
+    converse("a", home / "kiln", ("user", f"> {rule}\n\nWhere did you get that from?"))
+    cli()
+    assert (cli.texts("facts"), cli.texts("review")) == ([], [rule])

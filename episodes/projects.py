@@ -13,7 +13,9 @@ from episodes.text import clean
 
 # Where tools put worktrees. All there is to go by once the folder is gone.
 _WORKTREE = re.compile(r"(?:/\.claude/worktrees|/?\.worktrees)/.*")
-_FAR_WORKTREE = re.compile(r"/(?:\.codex/worktrees/[^/]+|\.claude-worktrees|\.cursor/worktrees)/(?P<name>[^/]+)")
+_FAR_WORKTREE = re.compile(
+    r"/(?:\.codex/worktrees/[^/]+|\.claude-worktrees|\.cursor/worktrees|conductor/workspaces)/(?P<name>[^/]+)"
+)
 _ABSOLUTE = re.compile(r"/|~/|(?:\\\\\?\\)?[A-Za-z]:[/\\]")
 _LINKED_WORKTREE = re.compile(r"gitdir: *(?P<main>.+?)(?:/\.git|/\.bare|\.git)/worktrees/[^/]+")
 # Home and temporary folders, on this machine or on the one that wrote the log.

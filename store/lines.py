@@ -1,12 +1,12 @@
 """The lines that were stored from a source, and what has become of them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Select, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, selectinload
 
 from store.claims import batches
 from store.tables import CitationRow, ClaimRow, EpisodeRow, LineRow, ProjectRow, RunRow, now
@@ -90,6 +90,16 @@ def claims_on(session: Session, lines: Iterable[LineRow]) -> list[ClaimRow]:
     places = {(line.episode_id, line.n) for line in lines}
     found = (own.where(ClaimRow.episode_id == episode_id, CitationRow.line == n) for episode_id, n in sorted(places))
     return list(dict.fromkeys(row for query in found for row in session.scalars(query)))
+
+
+def standing_claims(session: Session, source_id: int) -> Sequence[ClaimRow]:
+    """Those of a source whose own lines are still in it."""
+    query = select(ClaimRow).join(ClaimRow.episode).where(EpisodeRow.source_id == source_id, ~ClaimRow.is_withdrawn)
+    return session.scalars(query.options(selectinload(ClaimRow.citations))).all()
+
+
+def texts_at(session: Session, episode_id: int, numbers: Collection[int]) -> Sequence[str]:
+    return session.scalars(select(LineRow.text).where(LineRow.episode_id == episode_id, LineRow.n.in_(numbers))).all()
 
 
 def _with_keys(session: Session, source_id: int, keys: Collection[str]) -> list[LineRow]:

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from consolidator.base import when
 from consolidator.base.config import Settings
 from consolidator.intake.additions import day_begun, redated
+from consolidator.intake.contexts import with_edited_context
 from consolidator.intake.echoes import without_echoes
 from consolidator.intake.first_look import FirstLook
 from consolidator.intake.moves import Moves
@@ -197,6 +198,10 @@ class Looker:
         if lost_keys := stored_keys - {line.key for line in episode.lines}:
             lost = [each for each in stored.stored_lines(session, source.id, self._machine) if each.key in lost_keys]
             revision = revision_of(episode, lost, new, self.known_projects.name, has_one_day)
+            lines = {line.key: line for line in episode.lines}
+            gone = {old: lines.get(revision.gone[old.key] or "") for old in lost if old.key in revision.gone}
+            unchanged = [line for line in episode.lines if line.key in stored_keys]
+            revision.gone |= {line.key: line.key for line in with_edited_context(session, source.id, gone, unchanged)}
         if self._machine:  # in a shared folder, another machine may have read it under format 0001
             earlier_keys = first_format_keys(episode.lines, episode.source)
             others = {earlier_keys[line.key]: line.key for line in new if earlier_keys[line.key] != line.key}

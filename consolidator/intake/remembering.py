@@ -37,5 +37,6 @@ def _apply(session: Session, path: Path, changes: Changes) -> None:
     if look := changes.first_look:
         source.first_look_from, source.too_old = look.floor, sorted(look.too_old)
     withdrawing.withdraw(session, source.id, changes.revision.gone)
+    stored.mark_gone(session, source.id, dict.fromkeys(changes.revision.cleared))
     stored.rekey(session, source.id, changes.revision.rekeyed)
     stored.redate(session, source.id, changes.revision.redated)

@@ -27,6 +27,7 @@ class Revision:
     rekeyed: dict[str, str] = field(default_factory=dict)  # the same line: its old key, and its new one
     gone: dict[str, str | None] = field(default_factory=dict)  # the key of what each became, or None if deleted
     redated: dict[str, tuple[datetime, str]] = field(default_factory=dict)  # lines of format 0001, by their new keys
+    cleared: list[str] = field(default_factory=list)  # keys of lines that are gone, and take no fact along
 
 
 def revision_of(
@@ -69,6 +70,9 @@ def revision_of(
     same |= pairing.masked_otherwise(day)
     left_standing = pairing.dated_later(day) if has_one_day else {}
     revision, of_the_first_format = Revision(gone={**left_standing, **pairing.edits(day)}), set(earlier_keys.values())
+    is_all_new = has_one_day and len(new) == len(episode.lines) and not (same or left_standing)
+    if is_all_new and max(map(day, lost)) < min(line.time.date() for line in new):
+        return Revision(cleared=list(revision.gone))  # a scratch note, emptied and then begun anew
     is_edited, added = bool(revision.gone), {line.n for line in pairing.new.values()}
     has_one_project = len({line.project for line in episode.lines}) == 1
     reframed = set()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from consolidator.picking.blocks import Block, is_a_block_quote, is_heading, is_prose, plain
-from consolidator.picking.framing import WORDS_OF_A_SCOPE, turning_words
+from consolidator.picking.framing import WORDS_OF_A_SCOPE, only_turns, turning_words
 from consolidator.picking.wrapping import COLONS, breaks_off
 from episodes.markdown.outline import is_beside
 from episodes.model import Line
@@ -18,6 +18,7 @@ _LONGEST = 1_200  # characters. Everything under it reads it again, so of a long
 _LABEL_WORDS, _TURNING_LABEL_WORDS = 4, 12
 _MOST_LINES_APART = 2
 _BULLET_HEADING = re.compile(r"- #{1,6} ")
+_OPTION = re.compile(r"(?:option|alternative|idea|proposal) \w+: ", re.IGNORECASE)
 _STATUS = re.compile(r"status:?", re.IGNORECASE)
 _NOT_IN_FORCE = re.compile(
     r"\W*(?:superseded\b|(?:proposed|rejected|deprecated|draft|obsolete|abandoned)[\W\d]*(?:\(|\Z))", re.IGNORECASE
@@ -64,10 +65,10 @@ class Parents:
         first, last = block.lines[0], self._last
         if last and (is_prose(first) or is_heading(first) or first.n > last.lines[-1].n + 1):
             self._opener = None
-        if not is_a_block_quote(first):
-            self._citing = None
-        elif last and _leads_to_a_quotation(last, first):
+        if last and _leads_to_a_quotation(last, first):
             self._citing = last.lines[-1].n
+        elif not (last and is_a_block_quote(first) and first.n == last.lines[-1].n + 1):
+            self._citing = None
         if block.is_underlined or first.text.startswith(("# ", "## ")):
             self._section = None
         if last and self._label == last.lines[0].n:
@@ -88,8 +89,7 @@ class Parents:
             self._frame, self._framed = own, set()
         is_elsewhere = led_to_code or is_heading(first) or not set(own.parents) <= set(first.parents)
         if is_elsewhere or (is_prose(first) and (_is_a_label(block) or not _heads_prose(label))):
-            is_outer = not is_elsewhere and _is_a_label(block) and _heads_prose(label) and turning_words(label.text)
-            self._label, self._outer_label = None, own.n if is_outer else None
+            self._label, self._outer_label = None, own.n if not is_elsewhere and _outranks(label, block) else None
 
     def _remember(self, block: Block) -> None:
         first, last, lines = block.lines[0], block.lines[-1], block.paragraph
@@ -123,10 +123,7 @@ def _is_a_label(block: Block) -> bool:
         return False
     if block.text.endswith(COLONS) or (written.startswith("**") and written.endswith("**")):
         most = _TURNING_LABEL_WORDS if turning_words(block.text) else _LABEL_WORDS
-        name, _, value = block.text.partition(": ")
-        is_a_statement = block.text.endswith((".", "!", "?")) or (
-            value and not turning_words(name)
-        )  # not "Option A: …"
+        is_a_statement = block.text.endswith((".", "!", "?")) or (": " in block.text and not _OPTION.match(block.text))
         return len(words) <= most and not is_a_statement
     if len(words) > _LABEL_WORDS or not words[0][0].isupper() or not all(map(str.isalpha, words)):
         return False
@@ -140,9 +137,17 @@ def _heads_prose(label: Block) -> bool:
     return is_marked and (len(label.text.split()) <= WORDS_OF_A_SCOPE or bool(turning_words(label.text)))
 
 
+def _outranks(label: Block, following: Block) -> bool:
+    """Of two labels of one form, the first may be an empty section."""
+    is_bolder = label.lines[0].text.startswith("**") and not following.lines[0].text.startswith("**")
+    turns = only_turns(label.text) or (label.text.endswith(COLONS) and bool(turning_words(label.text)))
+    return is_bolder and turns and _is_a_label(following)
+
+
 def _leads_to_a_quotation(block: Block, quoted: Line) -> bool:
     own = block.lines[-1]
-    return block.text.endswith(COLONS) and not is_a_block_quote(own) and quoted.n - own.n <= _MOST_LINES_APART
+    is_a_lead_in = block.text.endswith(COLONS) and is_prose(block.lines[0]) and not is_a_block_quote(own)
+    return is_a_lead_in and is_a_block_quote(quoted) and quoted.n - own.n <= _MOST_LINES_APART
 
 
 def _frames_a_reply(label: Block) -> bool:

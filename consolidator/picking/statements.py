@@ -27,7 +27,6 @@ _LONGEST_WHOLE_ROW = 450  # characters. A later cell may say that the first is o
 _ROUTINE_FROM, _OPENING_WORDS = 3, 4
 _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
-_ANSWER = re.compile(r"(?:a|answer)[:：]|(?:yes|no)(?:[,.!]| [-—–])", re.IGNORECASE)
 _QUESTION_MARKS = ("?", "？")
 _WHOM_TO_ASK = re.compile(r"\? \((?:ask|check|confirm|verify|tbd|tbc)\b[^()]{0,80}\)\Z", re.IGNORECASE)
 
@@ -99,13 +98,7 @@ def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
         frames_the_turn = question is not None and supposes(sentences_of(question.text)[-1])
         for statement in _in_turn(turn, parents):
-            yield replace(
-                statement,
-                question=question or statement.question,
-                is_narration=is_narration,
-                stage=stage,
-                about_to_edit=files,
-            )
+            yield replace(statement, question=question, is_narration=is_narration, stage=stage, about_to_edit=files)
             question = question if frames_the_turn else None
         question = turn[-1] if turn[0].role != "note" and is_a_question(turn[-1].text) else None
 
@@ -122,8 +115,6 @@ def _in_turn(turn: Sequence[Line], parents: Parents) -> Iterator[Statement]:
             for statement in _in_block(block, above, message[0].n):
                 if last and _goes_on_from(last, statement):
                     statement = replace(statement, before=last.text, lines_before=last.lines)
-                if last and _answers(statement, last):
-                    statement = replace(statement, question=last.lines[-1])
                 yield (last := statement)
 
 
@@ -135,12 +126,6 @@ def _messages(turn: Sequence[Line]) -> list[list[Line]]:
             messages.append([])
         messages[-1].append(line)
     return messages
-
-
-def _answers(statement: Statement, last: Statement) -> bool:
-    """On the line after a question of the writer's own."""
-    is_asked = is_a_question(last.lines[-1].text) and last.lines[-1] not in (*statement.lines, *statement.lines_above)
-    return is_asked and bool(_ANSWER.match(statement.text))
 
 
 def _goes_on_from(last: Statement, statement: Statement) -> bool:

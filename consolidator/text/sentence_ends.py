@@ -9,7 +9,8 @@ from consolidator.text.tokens import foreign_dates
 _ABBREVIATIONS = "[A-Z] \\.[a-z] Mr Ms Dr St vs No no ca Mrs Inc Ltd Corp "
 _ABBREVIATIONS += "etc incl approx max min est Jan Feb Apr Aug Sep Sept Oct Nov Dec"
 _NOT_AN_ABBREVIATION = "".join(rf"(?<!\b{each}\.)" for each in _ABBREVIATIONS.split())
-_END = re.compile(rf"[.!?。！？](?:(?<![.!?])|(?=\s){_NOT_AN_ABBREVIATION}(?<!^\d\.)(?<!: \d\.))")
+_END_OF_A_STRIKE = r"(?:~~|</(?:del|s|strike)>)(?=\s)"
+_END = re.compile(rf"[.!?。！？](?:{_END_OF_A_STRIKE}|(?<![.!?])|(?=\s){_NOT_AN_ABBREVIATION}(?<!^\d\.)(?<!: \d\.))")
 _NO_VOWEL = "[b-df-hj-np-tv-xz]"
 _NO_OPENER = r"(?!(?:The|This|That|An?|It|I|We|He|She|They|Der|Die|Das|Wir|Es)\b(?!\.))"
 _REACH = 20

@@ -9,7 +9,8 @@ _MARKED = re.compile(
     r"|[*_\[]{1,2}TODO:?[*_\]](?!\()|[*_]{0,2}(?i:to-?do|待办)[*_]{0,2}[:：]|\[!(?i:todo)\]"
     r"|~~[^~]+~~(?:\W*| \([^()\d]*\))$)"
 )
-_STRIKE = re.compile(r"`[^`]*`|(?P<mark>(?<!~)~~(?!~)|</?(?:del|s|strike)>)")
+# In code, the marks strike nothing. Nor does one that is never closed, as in "~~5 minutes" or "--wait <s>".
+_STRIKE = re.compile(r"`[^`]*`|(?P<struck>~~(?=[^\s~])[^~]*[^\s~]~~|<(?P<tag>del|s|strike)>[^<]*</(?P=tag)>)")
 _WORD = re.compile(r"\w\w")  # and no ticked box
 _FOOTNOTE = re.compile(r"\W*\[\d\]")
 
@@ -21,18 +22,8 @@ def open_task_mark(line: str) -> str | None:
 
 
 def struck_through(sentences: Sequence[str]) -> set[int]:
-    """The positions of a paragraph's sentences that are struck whole, or would show only one end of the strike."""
-    counts = [sum(bool(each["mark"]) for each in _STRIKE.finditer(sentence)) for sentence in sentences]
-    if not any(counts) or sum(counts) % 2:
-        return set()
-    found, seen = set(), 0
-    for at, (sentence, count) in enumerate(zip(sentences, counts, strict=True)):
-        if seen % 2 or count % 2 or (count and not _has_words_left(sentence)):
-            found.add(at)
-        seen += count
-    return found
-
-
-def _has_words_left(sentence: str) -> bool:
-    unstruck = _STRIKE.sub(lambda each: "\0" if each["mark"] else "code", sentence).split("\0")[::2]
-    return bool(_WORD.search("".join(unstruck)))
+    """The positions of a paragraph's sentences that have no word outside a strike."""
+    whole = "\n".join(sentences)
+    left = _STRIKE.sub(lambda each: "\n" * each[0].count("\n") if each["struck"] else each[0], whole)
+    pairs = enumerate(zip(sentences, left.split("\n"), strict=True)) if left != whole else ()
+    return {at for at, (sentence, rest) in pairs if rest != sentence and not _WORD.search(rest)}

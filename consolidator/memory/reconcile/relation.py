@@ -10,7 +10,13 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 from consolidator.memory.reconcile.comparison import Comparison
-from consolidator.memory.reconcile.statement import have_other_stamps, read, split_heading, without_shared_heading
+from consolidator.memory.reconcile.statement import (
+    have_other_stamps,
+    read,
+    split_heading,
+    split_standing,
+    without_shared_heading,
+)
 from consolidator.picking.glossary import as_english
 from consolidator.text.keys import text_key
 from consolidator.text.tokens.token import equal, missing
@@ -34,7 +40,11 @@ LEAST_OVERLAP = 0.25  # of the shorter fact's words. The model is spared the res
 def relate(older: str, newer: str, ask: Ask, project: Iterable[str] = ()) -> Relation:
     if text_key(older) == text_key(newer):
         return "same"
-    relation = _of_two_texts(older, newer, ask, project)
+    (was, older), (now, newer) = split_standing(older), split_standing(newer)
+    relation = "same" if text_key(older) == text_key(newer) else _of_two_texts(older, newer, ask, project)
+    # What is only "In progress" retires nothing, and what is "Fixed" is no repeat of the fault.
+    if was != now and (relation == "same" or (relation == "changed" and now)):
+        return "unclear"
     return "unclear" if relation == "changed" and have_other_stamps(older, newer) else relation
 
 

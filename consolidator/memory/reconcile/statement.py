@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from consolidator.picking.framing import standing_words
+from consolidator.picking.titles import names_something
 from consolidator.text import words
 from consolidator.text.tokens.scan import UNSPACED_SCRIPTS, hard_tokens
 from consolidator.text.tokens.token import Token, token
@@ -84,6 +86,17 @@ def split_heading(text: str) -> tuple[str, str]:
     """A quote is "Heading: own words". In "Theme: dark", the own words say nothing alone."""
     heading, _, rest = text.partition(": ")
     return (heading, rest) if len(_UNIT.findall(rest.rstrip("."))) >= _LEAST_OWN_WORDS else ("", text)
+
+
+def split_standing(text: str) -> tuple[set[str], str]:
+    """A heading such as "In progress" says how far a thing has got, and not which thing it is."""
+    heading, rest = split_heading(text)
+    titles = heading.split(" – ")
+    standing = [title for title in titles if standing_words(title) and not names_something(title)]
+    if not standing:
+        return set(), text
+    subject = " – ".join(title for title in titles if title not in standing)
+    return set().union(*map(standing_words, standing)), f"{subject}: {rest}" if subject else rest
 
 
 def have_other_stamps(one: str, other: str) -> bool:

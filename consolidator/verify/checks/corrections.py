@@ -63,8 +63,8 @@ def _denials(claim: LocatedClaim) -> list[Line]:
 
 def _amendments(claim: LocatedClaim) -> list[Line]:
     """Nor need a bullet that was put right under it."""
-    own = claim.evidence[-1].line
-    children = (line for line, _ in claim.passage.later[:_TERSE_REACH] if line.parents[-1:] == (own.n,))
+    own = {each.line.n for each in claim.evidence}
+    children = (line for line, _ in claim.passage.later[:_TERSE_REACH] if not own.isdisjoint(line.parents[-1:]))
     return [line for line in children if find("{denying}, {amending}", plain(line.text))]
 
 

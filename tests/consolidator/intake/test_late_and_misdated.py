@@ -11,13 +11,6 @@ from tests.consolidator.intake.test_reading_once import CACHE, OFFICE, PORT, day
 pytestmark = pytest.mark.usefixtures("ollama", "picks_all")
 
 
-@pytest.fixture
-def vault(tmp_path, monkeypatch):
-    (folder := tmp_path / "vault").mkdir()
-    monkeypatch.setenv("CONSOLIDATE_SOURCES", str(folder))
-    return folder
-
-
 def days_of(cli, folder):
     return {Path(each["source"]).name: each["date"] for each in cli.json("episodes", "--episodes", folder)}
 

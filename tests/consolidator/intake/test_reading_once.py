@@ -30,13 +30,6 @@ def sql(store_file, statement, *values):
         return database.execute(statement, values).fetchall()
 
 
-@pytest.fixture
-def vault(tmp_path, monkeypatch):
-    (folder := tmp_path / "vault" / "daily").mkdir(parents=True)
-    monkeypatch.setenv("CONSOLIDATE_SOURCES", str(folder.parent))
-    return folder
-
-
 def write(path, *lines, project="kiln"):
     path.write_text(f"---\nproject: {project}\n---\n" + "".join(f"{line}\n" for line in lines))
     return path

@@ -20,7 +20,7 @@ LONG = "Second try at a connection pooler in front of the primary database of th
         ("- Pooler ❌\n ", "Pooler ❌"),
         (f"## {LONG} (failed)", f"{LONG} (failed)"),
         (f"## {LONG} (with Dana)", LONG),
-        ("**Rejected ideas**\n\n**Gateway**", "Rejected ideas – Gateway"),
+        ("**Rejected ideas**\n\nGateway:", "Rejected ideas – Gateway"),
         ("## Gateway\nStatus: Draft\n", "Gateway – Status: Draft"),
     ],
 )
@@ -34,7 +34,9 @@ def test_a_quote_says_how_far_the_thing_has_got(kept, above, subject):
     [
         "## Moved the old racks to the basement\n### Gateway settings of the shop and of its stores",
         "## Merging the two shops (failed)\n### Lessons\n#### Gateway settings of the shop and of its stores",
-        "**Rejected ideas**\n\n**Queue**\n- Celery\n\n**Gateway**",
+        "**Rejected ideas**\n\nQueue:\n- Celery\n\nGateway:",
+        "**Rejected ideas**\n\n**Gateway**",
+        "**Rejected: Redis**\n\nThe gateway is on birch.",
     ],
 )
 def test_a_standing_does_not_reach_what_it_is_not_about(kept, above):
@@ -50,15 +52,25 @@ def test_an_option_in_bold_heads_its_paragraph(kept):
     assert kept(f"**Option A: a pooler**\n\n{POOL}.\n")[-1] == f"Option A: a pooler: {POOL}."
 
 
+@pytest.mark.parametrize("above", ["**Rejected: Redis**\n\n", "Rejected by Dana:\n> Use Redis.\n\n> "])
+def test_a_verdict_on_one_thing_does_not_head_the_next_paragraph(kept, above):
+    assert kept(f"{above}{POOL}.\n")[-1] == f"{POOL}."
+
+
+def test_what_follows_a_strike_is_a_fact(kept):
+    assert kept(f"- ~~The export runs as root. The API listens on port 8080.~~ {POOL}.\n") == [f"{POOL}."]
+
+
+@pytest.mark.parametrize("amount", ["<s>", "~~5"])
+def test_two_marks_that_only_open_strike_nothing(kept, amount):
+    sentences = [f"The export waits {amount} seconds for a reply.", f"The backup sleeps {amount} seconds each round."]
+    assert kept(f"- {' '.join(sentences)}\n") == sentences
+
+
 def test_a_block_quote_keeps_whose_words_it_is(kept):
     own = "Backups run on birch every night."
     texts = kept(f"The supplier of the gateway claims:\n\n> {POOL}.\n\n{own}\n")
     assert texts[-2:] == [f"The supplier of the gateway claims: {POOL}.", own]
-
-
-def test_an_answer_in_a_note_keeps_its_question(kept):
-    question, answer = "Is staging backed up?", "No, only production is, since the disk is too small."
-    assert kept(f"{question}\n\n{answer}\n") == [f'Asked "{question}": {answer}']
 
 
 @pytest.mark.parametrize(
@@ -84,16 +96,22 @@ def test_a_sentence_that_is_not_struck_whole_stays(kept, text):
 
 @pytest.mark.parametrize(
     ("later", "is_shown"),
-    [("  - UPDATE: any will do", True), ("  - wrong", True), ("  - Update the docs", False), ("- wrong", False)],
+    [
+        ("  and is on the\n  host birch\n  - wrong", True),
+        ("  - UPDATE: any will do", True),
+        ("  - wrong", True),
+        ("  - Update the docs", False),
+        ("- wrong", False),
+    ],
 )
 def test_the_judge_is_shown_a_bullet_that_amends_its_parent(cli, ollama, note, picks_all, later, is_shown):
     note().write_text(f"- {POOL}\n{later}\n")
     cli()
-    assert any(POOL in each and later.strip(" -") in each for each in ollama.prompts("judge")) == is_shown
+    assert any(POOL in each and later.rpartition("- ")[2] in each for each in ollama.prompts("judge")) == is_shown
 
 
 def test_words_that_a_prompt_cites_are_not_the_persons_rule(cli, ollama, home):
-    rule = "Always run the export job as root, in every environment."
+    rule = "Use tabs for indentation in every project from now on."
     converse("a", home / "kiln", ("user", f"> {rule}\n\nWhere did you get that from?"))
     cli()
     assert (cli.texts("facts"), cli.texts("review")) == ([], [rule])

@@ -98,8 +98,16 @@ def standing_claims(session: Session, source_id: int) -> Sequence[ClaimRow]:
     return session.scalars(query.options(selectinload(ClaimRow.citations))).all()
 
 
-def texts_at(session: Session, episode_id: int, numbers: Collection[int]) -> Sequence[str]:
-    return session.scalars(select(LineRow.text).where(LineRow.episode_id == episode_id, LineRow.n.in_(numbers))).all()
+def texts_of(session: Session, episode_id: int, numbers: Collection[int] | None = None) -> set[str]:
+    query = select(LineRow.text).where(LineRow.episode_id == episode_id)
+    return set(session.scalars(query if numbers is None else query.where(LineRow.n.in_(numbers))))
+
+
+def is_read_again(session: Session, episode_id: int, numbers: Collection[int]) -> bool:
+    """Whether one of these lines was read before, with the words that it has now."""
+    lines = session.scalars(select(LineRow).where(LineRow.episode_id == episode_id, LineRow.n.in_(numbers))).all()
+    earlier = edited_into(session, [line.key for line in lines if line.key])
+    return any(was.text == line.text and was.became == line.key for was in earlier for line in lines)
 
 
 def _with_keys(session: Session, source_id: int, keys: Collection[str]) -> list[LineRow]:

@@ -13,7 +13,7 @@ _END_OF_A_STRIKE = r"(?:~~|</(?:del|s|strike)>)(?=\s)"
 _END = re.compile(rf"[.!?。！？](?:{_END_OF_A_STRIKE}|(?<![.!?])|(?=\s){_NOT_AN_ABBREVIATION}(?<!^\d\.)(?<!: \d\.))")
 _NO_VOWEL = "[b-df-hj-np-tv-xz]"
 _NO_OPENER = r"(?!(?:The|This|That|An?|It|I|We|He|She|They|Der|Die|Das|Wir|Es)\b(?!\.))"
-_REACH = 20
+_REACH, _LONGEST_STRIKE = 20, 2_000
 
 
 def _rules(*pairs: tuple[str, str]) -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
@@ -47,8 +47,17 @@ _DAY = re.compile(r"(?<![\w.,])\d\d?$")
 
 def sentence_ends(text: str) -> Iterator[int]:
     for stop in _END.finditer(text):
+        if len(stop[0]) > 1 and not _ends_struck_sentences(text, stop.start()):
+            continue
         if stop[0] != "." or stop.end() == len(text) or not _goes_on(text, stop.start()):
             yield stop.end()
+
+
+def _ends_struck_sentences(text: str, at: int) -> bool:
+    """In "Our carrier is ~~Acme Inc.~~ Globex", only a value is struck."""
+    start = max(0, at - _LONGEST_STRIKE)
+    opening = max(text.rfind(mark, start, at) for mark in ("~~", "<del>", "<s>", "<strike>"))
+    return opening == 0 or (opening > 0 and text[max(0, opening - 2) : opening].endswith((". ", "! ", "? ")))
 
 
 def _goes_on(text: str, at: int) -> bool:

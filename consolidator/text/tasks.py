@@ -1,7 +1,9 @@
 """Knows an open or abandoned task by the marks that note-taking tools give it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 
 _MARKED = re.compile(
     r"(?:(?:[-*+>]|#{1,6}|\d{1,3}[.)])\s+)*"
@@ -10,7 +12,10 @@ _MARKED = re.compile(
     r"|~~[^~]+~~(?:\W*| \([^()\d]*\))$)"
 )
 # In code, the marks strike nothing. Nor does one that is never closed, as in "~~5 minutes" or "--wait <s>".
-_STRIKE = re.compile(r"`[^`]*`|(?P<struck>~~(?=[^\s~])[^~]*[^\s~]~~|<(?P<tag>del|s|strike)>[^<]*</(?P=tag)>)")
+_STRIKE = re.compile(
+    r"`[^`]*`|(?P<struck>~~(?=[^\s~])(?:[^~]|~(?!~))*+(?<=\S)~~"
+    r"|<(?P<tag>del|s|strike)>(?:(?!</?(?P=tag)>)[\s\S])*+</(?P=tag)>)"
+)
 _WORD = re.compile(r"\w\w")  # and no ticked box
 _FOOTNOTE = re.compile(r"\W*\[\d\]")
 
@@ -22,8 +27,16 @@ def open_task_mark(line: str) -> str | None:
 
 
 def struck_through(sentences: Sequence[str]) -> set[int]:
-    """The positions of a paragraph's sentences that have no word outside a strike."""
-    whole = "\n".join(sentences)
-    left = _STRIKE.sub(lambda each: "\n" * each[0].count("\n") if each["struck"] else each[0], whole)
-    pairs = enumerate(zip(sentences, left.split("\n"), strict=True)) if left != whole else ()
-    return {at for at, (sentence, rest) in pairs if rest != sentence and not _WORD.search(rest)}
+    """The positions of a paragraph's sentences that are struck whole, or would show only one end of a strike."""
+    found: set[int] = set()
+    within: set[int] = set()  # those that hold a whole strike
+    strikes = (each for each in _STRIKE.finditer(" ".join(sentences)) if each["struck"])
+    starts = list(accumulate((len(each) + 1 for each in sentences), initial=0))
+    for strike in strikes:
+        first, last = (bisect_right(starts, at) - 1 for at in (strike.start(), strike.end() - 1))
+        (found if first < last else within).update(range(first, last + 1))
+    return found | {at for at in within if not _has_words_left(sentences[at])}
+
+
+def _has_words_left(sentence: str) -> bool:
+    return bool(_WORD.search(_STRIKE.sub(lambda each: "" if each["struck"] else each[0], sentence)))

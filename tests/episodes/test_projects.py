@@ -21,6 +21,10 @@ def test_a_repository_its_subfolders_and_its_worktrees_are_one(tmp_path):
     assert project_of_folder(str(namesake)) != project_of_folder(str(kiln))
 
 
+def test_a_removed_workspace_of_conductor_names_its_repository():
+    assert project_of_folder("/gone/conductor/workspaces/kiln/oslo/api").name == "kiln"
+
+
 @pytest.mark.parametrize("folder", ["/gone/kiln/.worktrees/fix", "/gone/kiln/.claude/worktrees/fix/api", "/gone/kiln/"])
 def test_a_worktree_that_is_gone_is_known_by_its_path(folder):
     assert project_of_folder(folder) == project_of_folder("/gone/kiln")

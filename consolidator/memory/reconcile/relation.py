@@ -42,8 +42,9 @@ def relate(older: str, newer: str, ask: Ask, project: Iterable[str] = ()) -> Rel
         return "same"
     (was, older), (now, newer) = split_standing(older), split_standing(newer)
     relation = "same" if text_key(older) == text_key(newer) else _of_two_texts(older, newer, ask, project)
-    # What is only "In progress" retires nothing, and what is "Fixed" is no repeat of the fault.
-    if was != now and (relation == "same" or (relation == "changed" and now)):
+    if relation == "same" and was != now:  # the work is done, or "Fixed" is no repeat of the fault
+        return "unclear" if now or text_key(older) != text_key(newer) else "changed"
+    if relation == "changed" and now - was - {"fixed"}:  # what is only "In progress" retires nothing
         return "unclear"
     return "unclear" if relation == "changed" and have_other_stamps(older, newer) else relation
 

@@ -10,8 +10,7 @@ from typing import Literal
 from sqlalchemy.orm import Session
 
 from consolidator.memory import state
-from consolidator.memory.reconcile import timeline
-from consolidator.memory.reconcile.copies import is_copied
+from consolidator.memory.reconcile import copies, timeline
 from consolidator.memory.reconcile.relation import Ask, Relation, closeness, relate, resembles
 from consolidator.memory.standing import named
 from consolidator.text.keys import index_terms
@@ -119,9 +118,9 @@ def settle(session: Session, row: ClaimRow, found: Relations) -> None:
         )
         state.hold_for(session, row, alike[0])
     elif row.verdict == ClaimVerdict.KEEP:
-        if not by_person and any(is_copied(session, row, fact) for fact in _with("same", facts)):
-            current = timeline.displaced(row, rivals)
-            rivals, unclear = [each for each in rivals if each not in current], current + unclear
+        displaced = [] if by_person else timeline.displaced(row, rivals)
+        doubted = copies.may_be_later(session, row, _with("same", facts), displaced)
+        rivals, unclear = [each for each in rivals if each not in doubted], doubted + unclear
         _admit(session, row, rivals, [] if by_person else unclear, waiting)
     state.index(session, row)
 

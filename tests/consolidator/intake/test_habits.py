@@ -22,6 +22,22 @@ def test_a_value_that_is_copied_from_an_earlier_note_is_only_proposed(cli, vault
     assert night(cli, vault / f"{day(0)}.md", f"- {OFFICE}", f"- {OLD}") == ([OLD, OFFICE, CACHE], [])
 
 
+def test_a_value_that_is_edited_back_in_a_copy_is_current(cli, vault):
+    for days_ago, value in enumerate([OLD, NEW, OLD], -3):
+        assert night(cli, vault / f"{day(-days_ago)}.md", f"- {CACHE}", f"- {value}") == ([value, CACHE], [])
+
+
+def test_a_copy_of_both_values_proposes_neither(cli, vault):
+    for days_ago in (2, 1):
+        assert night(cli, vault / f"{day(days_ago)}.md", f"- {CACHE}", f"- {OLD}", f"- {NEW}") == ([NEW, CACHE], [])
+
+
+def test_correcting_the_label_of_an_upper_line_does_not_make_it_the_later_word(cli, vault):
+    for label in ("Stagign", "Staging"):
+        facts, _ = night(cli, vault / f"{day(1)}.md", f"**{label}**", "", OLD, "", "**Staging**", "", NEW)
+    assert [each for each in facts if "port" in each] == [f"Staging: {NEW}"]
+
+
 @pytest.mark.parametrize("name", [f"{day(1)}.md", "topic.md"])
 def test_splitting_a_bullet_brings_no_replaced_value_back(cli, vault, name):
     first = f"{CACHE} The build needs cmake 3.28 or any newer one, and nothing else."
@@ -62,6 +78,8 @@ def test_a_day_that_is_deleted_from_a_journal_takes_its_facts_along(cli, vault):
     ("first", "second", "value", "outcome"),
     [
         ("In progress", "Done", NEW, ([NEW], [])),
+        ("In progress", "Done", OLD, ([OLD], [])),
+        ("Notes", "Fixed", NEW, ([f"Fixed: {NEW}"], [])),
         ("Done", "In progress", NEW, ([OLD], [f"In progress: {NEW}"])),
         ("Notes", "Issues fixed", OLD, ([OLD], [f"Issues fixed: {OLD}"])),
     ],

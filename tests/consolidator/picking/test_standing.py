@@ -79,7 +79,9 @@ def test_a_block_quote_keeps_whose_words_it_is(kept):
         "~~The export runs as root. The backup needs Postgres 14. Staging is on birch.~~",
         "**~~The backup needs Postgres 14.~~**",
         "[x] ~~The backup needs Postgres 14.~~",
-        "<del>The backup needs Postgres 14.</del>",
+        "<del>The backup needs <b>Postgres 14</b>.</del>",
+        "~~The build in ~/kiln takes ~5 minutes.~~",
+        "For staging: ~~the database is MySQL. The proxy is nginx.~~",
     ],
 )
 def test_struck_sentences_are_no_facts(kept, struck):
@@ -88,7 +90,12 @@ def test_struck_sentences_are_no_facts(kept, struck):
 
 @pytest.mark.parametrize(
     "text",
-    ["The API listens on port ~~8080~~ 8410.", "The backup takes ~~5 minutes.", "A prompt begins with `<s>` here."],
+    [
+        "The API listens on port ~~8080~~ 8410.",
+        "Our carrier is ~~Acme Inc.~~ Globex since the merger.",
+        "The backup takes ~~5 minutes.",
+        "A prompt begins with `<s>` here.",
+    ],
 )
 def test_a_sentence_that_is_not_struck_whole_stays(kept, text):
     assert kept(f"- {text}\n") == [text]

@@ -98,11 +98,6 @@ def standing_claims(session: Session, source_id: int) -> Sequence[ClaimRow]:
     return session.scalars(query.options(selectinload(ClaimRow.citations))).all()
 
 
-def texts_of(session: Session, episode_id: int, numbers: Collection[int] | None = None) -> set[str]:
-    query = select(LineRow.text).where(LineRow.episode_id == episode_id)
-    return set(session.scalars(query if numbers is None else query.where(LineRow.n.in_(numbers))))
-
-
 def is_read_again(session: Session, episode_id: int, numbers: Collection[int]) -> bool:
     """Whether one of these lines was read before, with the words that it has now."""
     lines = session.scalars(select(LineRow).where(LineRow.episode_id == episode_id, LineRow.n.in_(numbers))).all()

@@ -10,7 +10,7 @@ from typing import Literal
 from sqlalchemy.orm import Session
 
 from consolidator.memory import state
-from consolidator.memory.reconcile import copies, timeline
+from consolidator.memory.reconcile import rereading, timeline
 from consolidator.memory.reconcile.relation import Ask, Relation, closeness, relate, resembles
 from consolidator.memory.standing import named
 from consolidator.text.keys import index_terms
@@ -119,7 +119,7 @@ def settle(session: Session, row: ClaimRow, found: Relations) -> None:
         state.hold_for(session, row, alike[0])
     elif row.verdict == ClaimVerdict.KEEP:
         displaced = [] if by_person else timeline.displaced(row, rivals)
-        doubted = copies.may_be_later(session, row, _with("same", facts), displaced)
+        doubted = rereading.may_be_later(session, row, displaced)
         rivals, unclear = [each for each in rivals if each not in doubted], doubted + unclear
         _admit(session, row, rivals, [] if by_person else unclear, waiting)
     state.index(session, row)

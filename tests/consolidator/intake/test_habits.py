@@ -1,89 +1,72 @@
-"""Notes that are copied, overwritten and rearranged."""
+"""A month of a person's habits, against a model of the truth: each setting has the value of its latest line."""
+
+import os
+import random
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.consolidator.intake.test_reading_once import CACHE, OFFICE, PORT, day, read, write
-
-pytestmark = pytest.mark.usefixtures("ollama", "picks_all")
-OLD, NEW = PORT.format(8410), PORT.format(9000)
-
-
-def night(cli, path, *lines):
-    write(path, *lines)
-    cli()
-    return sorted(cli.texts("facts")), cli.texts("review")
+SETTINGS = ("The API listens on port {}.", "The upload limit is {}MB.", "The session timeout is {} seconds.")
+VALUES = (8410, 9000, 7300)
+DAYS = 30
 
 
-def test_a_value_that_is_copied_from_an_earlier_note_is_only_proposed(cli, vault):
-    night(cli, vault / f"{day(4)}.md", f"- {CACHE}", f"- {OLD}")
-    night(cli, vault / f"{day(3)}.md", f"- {NEW}")
-    for days_ago in (2, 1):
-        assert night(cli, vault / f"{day(days_ago)}.md", f"- {CACHE}", f"- {OLD}") == ([NEW, CACHE], [OLD])
-    assert night(cli, vault / f"{day(0)}.md", f"- {OFFICE}", f"- {OLD}") == ([OLD, OFFICE, CACHE], [])
+class Person:
+    """Keeps a journal with the newest day on top, and a note for each day."""
+
+    def __init__(self, root, seed):
+        self.folder, self.random = root / "notes-0", random.Random(seed)
+        self.folder.mkdir(parents=True)
+        self.said = {}  # by day and setting: where it stands, and its value
+
+    def say(self, day):
+        for setting in self.random.sample(SETTINGS, self.random.randint(1, 2)):
+            self.said.setdefault((day, setting), (self.random.choice(("journal", "daily")), self.value()))
+
+    def value(self):
+        return self.random.choice(VALUES)
+
+    def edit_in_place(self):
+        key = self.random.choice(list(self.said))
+        self.said[key] = (self.said[key][0], self.value())
+
+    def rename(self):
+        self.folder = self.folder.rename(self.folder.with_name(f"notes-{self.random.random()}"))
+
+    def restore(self):
+        for path in self.folder.iterdir():
+            os.utime(path)
+
+    def save(self):
+        files = {}
+        for (day, setting), (where, value) in sorted(self.said.items(), reverse=True):
+            lines = files.setdefault("journal.md" if where == "journal" else f"{day}.md", [])
+            if where == "journal" and f"## {day}" not in lines:
+                lines.append(f"## {day}")
+            lines.append(f"- {setting.format(value)}")
+        for name, lines in files.items():
+            text, path = "---\nproject: kiln\n---\n" + "\n".join(lines) + "\n", self.folder / name
+            if not path.exists() or path.read_text() != text:
+                path.write_text(text)
+
+    def truth(self):
+        latest = {setting: value for (_, setting), (_, value) in sorted(self.said.items())}
+        return sorted(setting.format(value) for setting, value in latest.items())
 
 
-def test_a_value_that_is_edited_back_in_a_copy_is_current(cli, vault):
-    for days_ago, value in enumerate([OLD, NEW, OLD], -3):
-        assert night(cli, vault / f"{day(-days_ago)}.md", f"- {CACHE}", f"- {value}") == ([value, CACHE], [])
-
-
-def test_a_copy_of_both_values_proposes_neither(cli, vault):
-    for days_ago in (2, 1):
-        assert night(cli, vault / f"{day(days_ago)}.md", f"- {CACHE}", f"- {OLD}", f"- {NEW}") == ([NEW, CACHE], [])
-
-
-def test_correcting_the_label_of_an_upper_line_does_not_make_it_the_later_word(cli, vault):
-    for label in ("Stagign", "Staging"):
-        facts, _ = night(cli, vault / f"{day(1)}.md", f"**{label}**", "", OLD, "", "**Staging**", "", NEW)
-    assert [each for each in facts if "port" in each] == [f"Staging: {NEW}"]
-
-
-@pytest.mark.parametrize("name", [f"{day(1)}.md", "topic.md"])
-def test_splitting_a_bullet_brings_no_replaced_value_back(cli, vault, name):
-    first = f"{CACHE} The build needs cmake 3.28 or any newer one, and nothing else."
-    before = night(cli, vault / name, f"- {first} {OLD}", f"- {NEW}")
-    assert NEW in before[0]
-    assert night(cli, vault / name, f"- {first}", f"- {OLD}", f"- {NEW}") == before
-
-
-@pytest.mark.parametrize(
-    ("form", "was", "now", "subject"),
-    [
-        ("## Gateway\nStatus: {}\n\n### Staging\n-", "Proposed", "Accepted", "Gateway – Staging"),
-        ("- The proxy on host {}:\n  - Limits:\n    -", "10.0.0.4", "10.0.0.5", "The proxy on host 10.0.0.5 – Limits"),
-        ("The {} says:\n\n>", "supplier", "manual", "The manual says"),
-    ],
-)
-def test_an_edit_of_what_a_quote_stands_under_corrects_it(cli, vault, form, was, now, subject):
-    path, fact = vault / f"{day(1)}.md", "Requests time out after 30 seconds, however large they are."
-    night(cli, path, f"{form.format(was)} {fact}")
-    facts, waiting = night(cli, path, f"{form.format(now)} {fact}")
-    assert [each for each in facts + waiting if fact in each] == [f"{subject}: {fact}"]
-    assert read(cli) == []
-
-
-def test_a_scratch_note_that_is_begun_anew_keeps_its_facts(cli, vault):
-    night(cli, vault / "today.md", f"# {day(1)}", f"- {CACHE}", f"- {OLD}")
-    assert night(cli, vault / "today.md", f"# {day(0)}", f"- {OFFICE}", f"- {NEW}") == ([NEW, OFFICE, CACHE], [])
-    assert night(cli, vault / "today.md", f"# {day(0)}", f"- {NEW}") == ([NEW, CACHE], [OFFICE])
-
-
-def test_a_day_that_is_deleted_from_a_journal_takes_its_facts_along(cli, vault):
-    today = f"# {day(0)}", f"- {OFFICE}"
-    night(cli, vault / "journal.md", f"# {day(1)}", f"- {CACHE}", *today)
-    assert night(cli, vault / "journal.md", *today) == ([OFFICE], [CACHE])
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "value", "outcome"),
-    [
-        ("In progress", "Done", NEW, ([NEW], [])),
-        ("In progress", "Done", OLD, ([OLD], [])),
-        ("Notes", "Fixed", NEW, ([f"Fixed: {NEW}"], [])),
-        ("Done", "In progress", NEW, ([OLD], [f"In progress: {NEW}"])),
-        ("Notes", "Issues fixed", OLD, ([OLD], [f"Issues fixed: {OLD}"])),
-    ],
-)
-def test_a_heading_that_only_says_how_far_it_has_got_is_no_other_subject(cli, vault, first, second, value, outcome):
-    night(cli, vault / f"{day(2)}.md", f"## {first}", f"- {OLD}")
-    assert night(cli, vault / f"{day(1)}.md", f"## {second}", f"- {value}") == outcome
+@pytest.mark.parametrize("seed", range(4))
+def test_a_month_of_habits_ends_with_the_current_values(cli, ollama, picks_all, tmp_path, monkeypatch, seed):
+    person = Person(tmp_path / "vault", seed)
+    monkeypatch.setenv("CONSOLIDATE_SOURCES", str(tmp_path / "vault"))
+    days = [(datetime.now(UTC) - timedelta(days_ago)).date() for days_ago in range(DAYS, 0, -1)]
+    if seed % 2:  # the days are written, and so read, in any order
+        person.random.shuffle(days)
+    for day in days:
+        person.say(day)
+        if person.random.random() < 0.5:
+            person.random.choice((person.edit_in_place, person.edit_in_place, person.rename, person.restore))()
+        person.save()
+        if person.random.random() < 0.5 or day == days[-1]:
+            cli("--since", "all")
+            assert (cli.texts("facts"), cli.texts("review")) == (person.truth(), [])
+    assert cli.json("--since", "all")["candidates"] == []

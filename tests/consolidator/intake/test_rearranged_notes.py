@@ -1,0 +1,81 @@
+"""Notes that are copied, overwritten and rearranged."""
+
+import pytest
+
+from tests.consolidator.intake.test_reading_once import CACHE, OFFICE, PORT, day, read, write
+
+pytestmark = pytest.mark.usefixtures("ollama", "picks_all")
+OLD, NEW = PORT.format(8410), PORT.format(9000)
+
+
+def night(cli, path, *lines):
+    write(path, *lines)
+    cli()
+    return sorted(cli.texts("facts")), cli.texts("review")
+
+
+def test_a_value_that_is_edited_back_in_a_copy_is_current(cli, vault):
+    for days_ago, value in enumerate([OLD, NEW, OLD], -3):
+        assert night(cli, vault / f"{day(-days_ago)}.md", f"- {CACHE}", f"- {value}") == ([value, CACHE], [])
+
+
+def test_a_copy_of_both_values_proposes_neither(cli, vault):
+    for days_ago in (2, 1):
+        assert night(cli, vault / f"{day(days_ago)}.md", f"- {CACHE}", f"- {OLD}", f"- {NEW}") == ([NEW, CACHE], [])
+
+
+def test_correcting_the_label_of_an_upper_line_does_not_make_it_the_later_word(cli, vault):
+    for label in ("Stagign", "Staging"):
+        facts, _ = night(cli, vault / f"{day(1)}.md", f"**{label}**", "", OLD, "", "**Staging**", "", NEW)
+    assert [each for each in facts if "port" in each] == [f"Staging: {NEW}"]
+
+
+@pytest.mark.parametrize("name", [f"{day(1)}.md", "topic.md"])
+def test_splitting_a_bullet_brings_no_replaced_value_back(cli, vault, name):
+    first = f"{CACHE} The build needs cmake 3.28 or any newer one, and nothing else."
+    before = night(cli, vault / name, f"- {first} {OLD}", f"- {NEW}")
+    assert NEW in before[0]
+    assert night(cli, vault / name, f"- {first}", f"- {OLD}", f"- {NEW}") == before
+
+
+@pytest.mark.parametrize(
+    ("form", "was", "now", "subject"),
+    [
+        ("## Gateway\nStatus: {}\n\n### Staging\n-", "Proposed", "Accepted", "Gateway – Staging"),
+        ("- The proxy on host {}:\n  - Limits:\n    -", "10.0.0.4", "10.0.0.5", "The proxy on host 10.0.0.5 – Limits"),
+        ("The {} says:\n\n>", "supplier", "manual", "The manual says"),
+    ],
+)
+def test_an_edit_of_what_a_quote_stands_under_corrects_it(cli, vault, form, was, now, subject):
+    path, fact = vault / f"{day(1)}.md", "Requests time out after 30 seconds, however large they are."
+    night(cli, path, f"{form.format(was)} {fact}")
+    facts, waiting = night(cli, path, f"{form.format(now)} {fact}")
+    assert [each for each in facts + waiting if fact in each] == [f"{subject}: {fact}"]
+    assert read(cli) == []
+
+
+def test_a_scratch_note_that_is_begun_anew_keeps_its_facts(cli, vault):
+    night(cli, vault / "today.md", f"# {day(1)}", f"- {CACHE}", f"- {OLD}")
+    assert night(cli, vault / "today.md", f"# {day(0)}", f"- {OFFICE}", f"- {NEW}") == ([NEW, OFFICE, CACHE], [])
+    assert night(cli, vault / "today.md", f"# {day(0)}", f"- {NEW}") == ([NEW, CACHE], [OFFICE])
+
+
+def test_a_day_that_is_deleted_from_a_journal_takes_its_facts_along(cli, vault):
+    today = f"# {day(0)}", f"- {OFFICE}"
+    night(cli, vault / "journal.md", f"# {day(1)}", f"- {CACHE}", *today)
+    assert night(cli, vault / "journal.md", *today) == ([OFFICE], [CACHE])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "value", "outcome"),
+    [
+        ("In progress", "Done", NEW, ([NEW], [])),
+        ("In progress", "Done", OLD, ([OLD], [])),
+        ("Notes", "Fixed", NEW, ([f"Fixed: {NEW}"], [])),
+        ("Done", "In progress", NEW, ([OLD], [f"In progress: {NEW}"])),
+        ("Notes", "Issues fixed", OLD, ([OLD], [f"Issues fixed: {OLD}"])),
+    ],
+)
+def test_a_heading_that_only_says_how_far_it_has_got_is_no_other_subject(cli, vault, first, second, value, outcome):
+    night(cli, vault / f"{day(2)}.md", f"## {first}", f"- {OLD}")
+    assert night(cli, vault / f"{day(1)}.md", f"## {second}", f"- {value}") == outcome

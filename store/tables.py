@@ -224,6 +224,11 @@ class ClaimRow(Table):
         return self.status in {FactStatus.ACTIVE, FactStatus.SUPERSEDED}
 
     @property
+    def own_citations(self) -> list["CitationRow"]:
+        """The lines that say it, without the headings and lead-ins above them."""
+        return [each for each in self.citations if not each.is_context]
+
+    @property
     def proposed_for(self) -> int | None:
         """The fact that it would replace, even if the proposal has lapsed or was rejected since."""
         return self.replaces_id if any(each.label == "proposal" for each in self.findings) else None

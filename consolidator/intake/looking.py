@@ -26,7 +26,7 @@ from consolidator.picking.framing import only_turns
 from episodes.databases.naming import file_of
 from episodes.dates import modified
 from episodes.keys import first_format_keys
-from episodes.model import Episode, Line
+from episodes.model import Episode, Line, ReadOptions
 from episodes.reading import read_episode
 from store import claims, positions
 from store import lines as stored
@@ -60,6 +60,14 @@ def _forgotten_frames(episode: Episode, due: Sequence[Line], barred: Mapping[int
     """A line that is added under a forgotten "Never" would say the opposite without it."""
     above = {n for line in due for n in line.parents if barred.get(n) == FORGOTTEN}
     return {line.n for line in episode.lines if line.n in above and is_heading(line) and only_turns(line.text)}
+
+
+def _edited(session: Session | None, unread: Sequence[Line], revision: Revision) -> tuple[set[int], Edits]:
+    """The numbers of those that a line which was read has become, and the stored edits of those that have a date."""
+    lines = {line.key: line for line in unread if line.offset is None}
+    edits = [(was, lines[was.became or ""]) for was in stored.edited_into(session, lines)] if session else []
+    numbers = {line.n for _, line in edits} | {lines[key].n for key in revision.gone.values() if key in lines}
+    return numbers, [(was, line) for was, line in edits if line.dated_by != "file"]
 
 
 def _edits_of_additions(session: Session | None, edits: Edits) -> set[int]:
@@ -110,13 +118,12 @@ class Looker:
         barred = self._barred(episode)
         selected = self._selected([line for line in episode.lines if line.n not in barred])
         with self.store.reading() if self.store else nullcontext() as session:
-            changes, first_look = self._compare(session, episode, day_begun(episode, options) is not None)
+            changes, first_look = self._compare(session, episode, options)
             unread = self._unread(session, selected, changes.revision)
-            edited = self._edited(session, unread, changes.revision)
+            edited, edits = _edited(session, unread, changes.revision)
             old = first_look.leaves_out(episode.lines, self.since) - edited  # what was read once is not too old
             if added := self._added(unread, changes) - edited:
                 added -= first_look.leaves_out(episode.lines, first_look.floor)
-            edits = self._stored_edits(session, unread, edited)
             later = redated(episode, added | _edits_of_additions(session, edits), options) | _left_standing(edits)
             if self.since > self.floor:  # the user gave it, and it holds for new lines too
                 early = {line.n for line in unread if later.get(line.n, line).time.date() < self.since}
@@ -129,16 +136,6 @@ class Looker:
         left_out = echoes | (barred.keys() - _forgotten_frames(episode, due, barred))
         lines = [later.get(line.n, line) for line in episode.lines if line.n not in left_out]
         return Look(replace(episode, lines=lines), [later.get(line.n, line) for line in due], skipped, changes)
-
-    def _edited(self, session: Session | None, unread: Sequence[Line], revision: Revision) -> set[int]:
-        """The numbers of those that a line which was read has become."""
-        keys = {line.key: line.n for line in unread if line.offset is None}
-        earlier = stored.edited_into(session, keys) if session else []
-        return {keys[key] for key in (*revision.gone.values(), *(each.became for each in earlier)) if key in keys}
-
-    def _stored_edits(self, session: Session | None, unread: Sequence[Line], edited: Set[int]) -> Edits:
-        lines = {line.key: line for line in unread if line.n in edited and line.dated_by != "file"}
-        return [(was, lines[was.became or ""]) for was in stored.edited_into(session, lines)] if session else []
 
     def _added(self, unread: Sequence[Line], changes: Changes) -> set[int]:
         """The numbers of a note's unread lines, if it has had its first look."""
@@ -177,7 +174,7 @@ class Looker:
             read -= revision.gone.keys()  # a line keeps its key when a heading far above it is edited
         return [line for line in lines if line.key not in read and line.key not in self.taken]
 
-    def _compare(self, session: Session | None, episode: Episode, has_one_day: bool) -> tuple[Changes, FirstLook]:
+    def _compare(self, session: Session | None, episode: Episode, options: ReadOptions) -> tuple[Changes, FirstLook]:
         changes, source = Changes(), None
         if session:
             source = positions.find_source(session, str(episode.source))
@@ -185,18 +182,19 @@ class Looker:
                 changes.moved_from = self.moves.former_source(session, episode.source, episode.lines)
                 source = session.get(SourceRow, changes.moved_from) if changes.moved_from else source
             if source and episode.lines:  # an emptied file is like a deleted one, which changes nothing
-                changes.revision = self._revision(session, source, episode, has_one_day)
+                changes.revision = self._revision(session, source, episode, options)
         if source and source.first_look_from and source.first_look_from <= self.floor:
             return changes, FirstLook(source.first_look_from, frozenset(source.too_old or ()))
         changes.first_look = FirstLook.at(episode.lines, self.floor)
         return changes, changes.first_look
 
-    def _revision(self, session: Session, source: SourceRow, episode: Episode, has_one_day: bool) -> Revision:
+    def _revision(self, session: Session, source: SourceRow, episode: Episode, options: ReadOptions) -> Revision:
         stored_keys = stored.stored_keys(session, source.id, self._machine)
         new = [line for line in episode.lines if line.key not in stored_keys]
         revision = Revision()
         if lost_keys := stored_keys - {line.key for line in episode.lines}:
             lost = [each for each in stored.stored_lines(session, source.id, self._machine) if each.key in lost_keys]
+            has_one_day = day_begun(episode, options) is not None
             revision = revision_of(episode, lost, new, self.known_projects.name, has_one_day)
             lines = {line.key: line for line in episode.lines}
             gone = {old: lines.get(revision.gone[old.key] or "") for old in lost if old.key in revision.gone}

@@ -65,5 +65,5 @@ def _was_known_to_be_replaced(session: Session, fact: ClaimRow, episode: Sequenc
     if fact.superseded_by_id is None:
         return False
     successor = session.get_one(ClaimRow, fact.superseded_by_id)
-    quotes = {each.quote for each in successor.citations if not each.is_context}
+    quotes = {each.quote for each in successor.own_citations}
     return successor.queued_at <= episode[0].time or any(line.text in quotes for line in episode)

@@ -74,7 +74,7 @@ def _is_named_after(note: Path, names: ProjectNames) -> bool:
 
 def _places(row: ClaimRow, lines: dict[int, Line]) -> list[Line]:
     """The line that it came from or, if that has shifted, all that read the same."""
-    own = next((each for each in row.citations if not each.is_context), None)
+    own = next(iter(row.own_citations), None)
     if own is None:
         return []
     if own.line in lines and own.quote in lines[own.line].text:

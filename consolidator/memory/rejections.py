@@ -17,9 +17,7 @@ def carry_over(session: Session, row: ClaimRow, earlier: LineRow) -> None:
         return
     is_unchanged = (row.text_key, row.project_id) == (old.text_key, old.project_id)
     if is_unchanged or old.rejected_as in {Rejection.JUNK, Rejection.STALE}:
-        reason = f"a person rejected this before, as {old.id}"
-        state.rule_with_a_finding(row, ClaimVerdict.DROP, settling.NAME, "rejected", reason)
-        state.retract(session, row)
+        settling.drop_as_rejected(session, row, old)
     else:  # it may have been false only under the wrong heading
         reason = f"its line gave {named(old)}, which a person rejected"
         state.rule_with_a_finding(row, ClaimVerdict.REVIEW, settling.NAME, "like-rejected", reason)
@@ -42,4 +40,4 @@ def _last_decided(session: Session, row: ClaimRow, earlier: LineRow) -> ClaimRow
 
 
 def _own(row: ClaimRow) -> list[str]:
-    return [each.quote for each in row.citations if not each.is_context]
+    return [each.quote for each in row.own_citations]

@@ -30,8 +30,8 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
     by_text: defaultdict[tuple[str, int], list[ClaimRow]] = defaultdict(list)
     for row in (row for row in new if row.verdict == ClaimVerdict.KEEP):
         by_text[row.text_key, row.project_id].append(row)
-        for each in row.citations:
-            if not each.is_context and each.line in keys:
+        for each in row.own_citations:
+            if each.line in keys:
                 heirs[keys[each.line]].append(row)
     for line in stored.edited_into(session, heirs):
         rows, olds = heirs[line.became or ""], stored.claims_on(session, [line])
@@ -42,17 +42,15 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
         for old in olds:
             twins = [row for row in rows if (row.text_key, row.project_id) == (old.text_key, old.project_id)]
             # A line that is split or wrapped anew leaves some of its sentences on other lines.
-            twins = twins or [row for row in by_text[old.text_key, old.project_id] if _is_of_one_time(row, old)]
+            twins = twins or [
+                row for row in by_text[old.text_key, old.project_id] if timeline.are_of_one_time(row, old)
+            ]
             if twins:
                 _repeat(session, twins[0], old)
             elif old.verdict != ClaimVerdict.DROP and not _is_backed(old):
                 _doubt_if_overtaken(session, rows, old)
                 reason = f"its line was edited, and now gives {named(rows[0])}"
                 _take_out(session, old, ClaimVerdict.DROP, CORRECTED, reason)
-
-
-def _is_of_one_time(row: ClaimRow, old: ClaimRow) -> bool:
-    return row.said_at == old.said_at or row.dated_by == old.dated_by == "file"
 
 
 def _doubt_if_overtaken(session: Session, rows: Sequence[ClaimRow], old: ClaimRow) -> None:

@@ -25,11 +25,11 @@ def _are_one_explanation(first: Rating, second: Rating) -> bool:
     are_neighbours = later.before and later.lines_before[-1] == earlier.lines[-1]
     if not (are_neighbours and earlier.text.endswith(later.before)):
         return False
+    are_picked_alike = first.is_picked and second.is_picked and first.kind == second.kind
     if len(earlier.text + later.text) > _LONGEST:  # then only if the first would otherwise be stored twice
-        are_picked_alike = first.is_picked and second.is_picked and first.kind == second.kind
         return are_picked_alike and earlier.text == later.before and takes_the_sentence_before(later)
     if later.role != "assistant":  # the second's quote would hold the first anyway, and may take it back
-        return first.is_picked and second.is_picked and first.kind == second.kind and lacks_its_subject(later)
+        return are_picked_alike and lacks_its_subject(later)
     if first.is_picked and second.is_picked:  # two facts stay two, so that one can change without the other
         return needs_the_sentence_before(later) or not stems_of(earlier.text).isdisjoint(stems_of(later.text))
     picked, other = (first, second) if first.is_picked else (second, first)

@@ -91,9 +91,9 @@ def _title(text: str, statement: Statement, *, is_a_heading: bool) -> str:
     text = _NUMBERING.sub("", _EMPTY_BRACKETS.sub("", text), count=1)
     text = _COUNTED_PART.sub("", text)
     before, _, aside = text.partition(" (")
-    is_telling = turning_words_in(aside, statement) or standing_words(f"({aside}")
     is_too_long = len(text) > LONGEST_SUBJECT and not end
-    if (is_too_long or text.count("(") > text.count(")")) and not is_telling:
+    may_be_cut = is_too_long or text.count("(") > text.count(")")
+    if may_be_cut and not (turning_words_in(aside, statement) or standing_words(f"({aside}")):
         text = before
     cut = shorten(" ".join(text.split()).rstrip(" :：.,·-–—~✅"), LONGEST_SUBJECT if end else _LONGEST_TITLE, end)
     return cut.replace(f"\n{ELLIPSIS}", "")

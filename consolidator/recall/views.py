@@ -87,7 +87,7 @@ def attribution(row: ClaimRow) -> str | None:
 
 def evidence(row: ClaimRow) -> list[Citation]:
     """The lines that say it, without the headings and lead-ins above them."""
-    own = [each for each in row.citations if not each.is_context] or row.citations
+    own = row.own_citations or row.citations
     return [Citation(each.source, each.line, each.role, each.quote) for each in own]
 
 

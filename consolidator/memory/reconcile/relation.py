@@ -41,9 +41,10 @@ def relate(older: str, newer: str, ask: Ask, project: Iterable[str] = ()) -> Rel
     if text_key(older) == text_key(newer):
         return "same"
     (was, older), (now, newer) = split_standing(older), split_standing(newer)
-    relation = "same" if text_key(older) == text_key(newer) else _of_two_texts(older, newer, ask, project)
+    are_equal = text_key(older) == text_key(newer)
+    relation = "same" if are_equal else _of_two_texts(older, newer, ask, project)
     if relation == "same" and was != now:  # the work is done, or "Fixed" is no repeat of the fault
-        return "unclear" if now or text_key(older) != text_key(newer) else "changed"
+        return "changed" if are_equal and not now else "unclear"
     if relation == "changed" and now - was - {"fixed"}:  # what is only "In progress" retires nothing
         return "unclear"
     return "unclear" if relation == "changed" and have_other_stamps(older, newer) else relation

@@ -15,11 +15,10 @@ def may_be_later(session: Session, row: ClaimRow, displaced: Sequence[ClaimRow])
     current = [fact for fact in displaced if not all(each.is_withdrawn for each in timeline.sayings(fact))]
     if not current or row.episode.format != notes.FORMAT:
         return []
-    if not stored.is_read_again(session, row.episode_id, {each.line for each in row.citations if not each.is_context}):
+    if not stored.is_read_again(session, row.episode_id, {each.line for each in row.own_citations}):
         return []
     return [fact for fact in current if any(_is_of_its_entry(each, row) for each in timeline.sayings(fact))]
 
 
 def _is_of_its_entry(other: ClaimRow, row: ClaimRow) -> bool:
-    is_of_one_time = other.said_at == row.said_at or other.dated_by == row.dated_by == "file"
-    return is_of_one_time and other.episode.source_id == row.episode.source_id
+    return timeline.are_of_one_time(other, row) and other.episode.source_id == row.episode.source_id

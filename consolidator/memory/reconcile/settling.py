@@ -106,10 +106,7 @@ def settle(session: Session, row: ClaimRow, found: Relations) -> None:
     if not (by_person or same):
         _share_a_later_doubt(row, waiting)
     if not by_person and not any(map(timeline.is_approved, same)) and (refused := _with("same", rejected)):
-        state.rule_with_a_finding(
-            row, ClaimVerdict.DROP, NAME, "rejected", f"a person rejected this before, as {refused[0].id}"
-        )
-        state.retract(session, row)
+        drop_as_rejected(session, row, refused[0])
     elif same or (waiting and row.verdict == ClaimVerdict.REVIEW):
         state.make_repeat(session, row, (same or waiting)[0])
     elif row.verdict == ClaimVerdict.KEEP and not by_person and (alike := _with("resembles", rejected)):
@@ -171,6 +168,12 @@ def _obstacle(
         fact for fact in unclear + unordered if fact.status == FactStatus.ACTIVE and not _shares_evidence(row, fact)
     ]
     return (doubts[0], "it may conflict with {}") if doubts and not is_history else None
+
+
+def drop_as_rejected(session: Session, row: ClaimRow, rejected: ClaimRow) -> None:
+    reason = f"a person rejected this before, as {rejected.id}"
+    state.rule_with_a_finding(row, ClaimVerdict.DROP, NAME, "rejected", reason)
+    state.retract(session, row)
 
 
 def propose(session: Session, row: ClaimRow, target: ClaimRow, why: str) -> None:

@@ -34,6 +34,11 @@ def is_weakly_dated(fact: ClaimRow) -> bool:
     return all(each.dated_by == "file" for each in sayings(fact))
 
 
+def are_of_one_time(one: ClaimRow, other: ClaimRow) -> bool:
+    """For claims of one note. With no date, its time moves at each edit and tells none of its lines apart."""
+    return one.said_at == other.said_at or one.dated_by == other.dated_by == "file"
+
+
 def order_is_unknown(fact: ClaimRow, row: ClaimRow) -> bool:
     """Two logs do not say which came first if they have one time, one has only the other's day, or neither a date."""
     last = _dating(fact)[-1]

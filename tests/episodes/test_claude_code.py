@@ -125,6 +125,16 @@ def test_plans_and_subagent_reports_are_the_assistants(path: Path, records: list
     assert said(read(path, jsonl(*records)))[-1] == ("assistant", "Use 8411.")
 
 
+@pytest.mark.parametrize(
+    ("is_error", "tokens", "role"), [(False, 0, "tool"), (True, None, "tool"), (False, 5_210, "assistant")]
+)
+def test_the_notice_of_a_subagent_that_failed_is_no_report(path, is_error, tokens, role):
+    call, _ = tool("Task", "")
+    result = {"type": "tool_result", "tool_use_id": "t1", "content": "The quota resets at 2am.", "is_error": is_error}
+    ending = user([result], toolUseResult={"status": "completed", "totalTokens": tokens})
+    assert said(read(path, jsonl(call, ending)))[-1] == (role, "The quota resets at 2am.")
+
+
 def test_tool_output_is_masked_then_capped(path: Path) -> None:
     key = "-----BEGIN " + "PRIVATE KEY-----\n" + "Zq7Lm2Xw9Rt4Vb8N\n" * 99 + "-----END " + "PRIVATE KEY-----"
     output = "  1→first\n" + "filler\n" * 999 + f"{key}\nlast<system-reminder>x</system-reminder>"

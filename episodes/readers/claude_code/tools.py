@@ -49,10 +49,15 @@ def result_parts(block: Record, tool: str, details: Record) -> Iterator[Part]:
         yield from (part._replace(key_prefix=prefix) for part in parts)
     elif text.startswith("User has approved") and tool in ("ExitPlanMode", ""):
         yield Part("assistant", text.partition("## Approved Plan")[2].partition("\n")[2])
-    elif tool in _SUBAGENTS:
+    elif tool in _SUBAGENTS and not _has_failed(block, details):
         yield Part("assistant", text, capped=True)  # another model's report proves no more than this one's word
     else:
         yield Part("tool", _without_line_numbers(text, tool), capped=True)
+
+
+def _has_failed(block: Record, details: Record) -> bool:
+    """A subagent that hit a limit counts as completed. Its report is then the program's notice, and took no tokens."""
+    return bool(block.get("is_error")) or details.get("totalTokens") == 0
 
 
 def _refusal(text: str) -> Iterator[Part]:

@@ -5,6 +5,7 @@ import re
 import stat
 import tempfile
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from episodes.model import UNKNOWN, Project, folded
@@ -16,6 +17,7 @@ _WORKTREE = re.compile(r"(?:/\.claude/worktrees|/?\.worktrees)/.*")
 _FAR_WORKTREE = re.compile(
     r"/(?:\.codex/worktrees/[^/]+|\.claude-worktrees|\.cursor/worktrees|conductor/workspaces)/(?P<name>[^/]+)"
 )
+_BETWEEN_NAMES = re.compile(r"(?<=\w)[-_.]+")
 _ABSOLUTE = re.compile(r"/|~/|(?:\\\\\?\\)?[A-Za-z]:[/\\]")
 _LINKED_WORKTREE = re.compile(r"gitdir: *(?P<main>.+?)(?:/\.git|/\.bare|\.git)/worktrees/[^/]+")
 # Home and temporary folders, on this machine or on the one that wrote the log.
@@ -30,14 +32,14 @@ def is_folder_path(text: str) -> bool:
     return bool(_ABSOLUTE.match(text))
 
 
-def project_of_folder(folder: str, remote: str = "") -> Project:
-    """A repository, its subfolders and its worktrees are one project. `remote` is its URL, if the log has it."""
+def project_of_folder(folder: str, remote: str = "", branch: str = "") -> Project:
+    """A repository, its subfolders and its worktrees are one project. A log may know the remote and the branch."""
     if not is_folder_path(folder) or len(folder) > _MAX_PATH_CHARS:
         return UNKNOWN
     start = os.path.normpath(_one_spelling(folder))
     if _WORKTREE.search(start) and not _is_in_a_live_worktree(start):
         start = _WORKTREE.sub("", start) or "/"
-    checkout, repository = _repository(Path(start)) or (None, None)
+    checkout, repository = _repository(Path(start)) or _owner_of_a_removed_worktree(Path(start), branch) or (None, None)
     if not repository and (worktree := _FAR_WORKTREE.search(start)):
         return Project.named(worktree["name"])
     root = PurePosixPath(repository or _root_by_remote(PurePosixPath(start), remote))
@@ -61,6 +63,17 @@ def _is_in_a_live_worktree(folder: str) -> bool:
     """Then git says whose it is: one such folder can hold the worktrees of many repositories."""
     found = _repository(Path(folder))
     return bool(found and _WORKTREE.search(str(found[0])))
+
+
+def _owner_of_a_removed_worktree(start: Path, branch: str) -> tuple[Path, Path] | None:
+    """`kiln-fix`, on the branch `fix` or `kiln-fix`, was one of the `kiln` beside it. On `main`, it was not."""
+    names = {branch.replace("/", "-"), branch.rpartition("/")[2]}
+    for gone in takewhile(lambda each: branch and not os.path.lexists(each), (start, *start.parents)):
+        for mark in reversed(list(_BETWEEN_NAMES.finditer(gone.name))):
+            beside = gone.parent / gone.name[: mark.start()]
+            if names & {gone.name, gone.name[mark.end() :]} and (found := _repository(beside)) and found[0] == beside:
+                return found
+    return None
 
 
 def _one_spelling(folder: str) -> str:

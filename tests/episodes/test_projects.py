@@ -1,8 +1,10 @@
+import json
 import subprocess
 
 import pytest
 
 from episodes.projects import project_of_folder
+from tests.agents import converse
 
 
 def git(*arguments):
@@ -19,6 +21,28 @@ def test_a_repository_its_subfolders_and_its_worktrees_are_one(tmp_path):
     (kiln / "api").mkdir()
     assert len({project_of_folder(str(each)) for each in (kiln, kiln / "api", tmp_path / "hotfix")}) == 1
     assert project_of_folder(str(namesake)) != project_of_folder(str(kiln))
+
+
+@pytest.mark.parametrize(
+    ("folder", "branch", "name"),
+    [
+        ("seed-bank-fix", "fix", "seed-bank"),
+        ("seed-bank-fix/api", "bug/fix", "seed-bank"),
+        ("seed-bank.bug-fix", "bug/fix", "seed-bank"),
+        ("seed-bank-fix", "seed-bank-fix", "seed-bank"),
+        ("seed-bank-website", "main", "seed-bank-website"),
+        ("seed-bank-website", "", "seed-bank-website"),
+        ("seed-bank-docs", "docs", "seed-bank-docs"),  # it is still there, and no worktree
+        ("loom-fix", "fix", "loom-fix"),
+    ],
+)
+def test_a_removed_worktree_beside_its_repository_is_known_by_its_branch(cli, tmp_path, folder, branch, name):
+    for each in ("seed", "seed-bank"):
+        git("init", tmp_path / each)
+    (tmp_path / "seed-bank-docs").mkdir()
+    log = converse("talk", tmp_path / folder, ("user", "The API listens on port 8410."))
+    log.write_text(json.dumps(json.loads(log.read_text()) | {"gitBranch": branch}) + "\n")
+    assert [each["projects"] for each in cli.json("episodes")] == [[name]]
 
 
 def test_a_removed_workspace_of_conductor_names_its_repository():

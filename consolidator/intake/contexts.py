@@ -5,7 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy.orm import Session
 
-from consolidator.picking.blocks import is_heading
+from consolidator.picking.blocks import is_heading, plain
+from consolidator.picking.framing import standing_words, turning_words
+from consolidator.picking.quoting import subjects
+from consolidator.picking.statements import statements_of
 from episodes.model import Line
 from store import lines as stored
 from store.lines import StoredLine, squeezed
@@ -27,6 +30,24 @@ def with_edited_context(
             if _terms(above) & _terms(row.text) - _terms(*own, now.text if now else ""):
                 outdated.update(map(squeezed, own))
     return (line for line in unchanged if outdated and squeezed(line.text) in outdated and not is_heading(line))
+
+
+def with_new_frame(session: Session, source_id: int, lines: Sequence[Line], new: Sequence[Line]) -> Iterator[Line]:
+    """The lines that a `new` one, such as `Status: Superseded`, has come to stand above, and whose claims lack it."""
+    numbers = {line.n for line in new}
+    if not any(_framing(line.text) for line in new):
+        return
+    rows = stored.standing_claims(session, source_id)
+    claimed = {squeezed(each.quote): row.text.lower() for row in rows for each in row.own_citations}
+    for statement in statements_of(lines) if claimed else ():
+        own = [line for line in statement.lines if line.n not in numbers and squeezed(line.text) in claimed]
+        if own and any(line.n in numbers for line in statement.lines_above):
+            words = set().union(*map(_framing, subjects(statement)))
+            yield from (line for line in own if any(word not in claimed[squeezed(line.text)] for word in words))
+
+
+def _framing(title: str) -> set[str]:
+    return turning_words(title) | standing_words(plain(title))
 
 
 def _terms(*texts: str) -> set[str]:

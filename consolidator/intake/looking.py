@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from consolidator.base import when
 from consolidator.base.config import Settings
 from consolidator.intake.additions import day_begun, redated
-from consolidator.intake.contexts import with_edited_context
+from consolidator.intake.contexts import with_edited_context, with_new_frame
 from consolidator.intake.echoes import without_echoes
 from consolidator.intake.first_look import FirstLook
 from consolidator.intake.moves import Moves
@@ -27,6 +27,7 @@ from episodes.databases.naming import file_of
 from episodes.dates import modified
 from episodes.keys import first_format_keys
 from episodes.model import Episode, Line, ReadOptions
+from episodes.readers import notes
 from episodes.reading import read_episode
 from store import claims, positions
 from store import lines as stored
@@ -200,6 +201,8 @@ class Looker:
             gone = {old: lines.get(revision.gone[old.key] or "") for old in lost if old.key in revision.gone}
             unchanged = [line for line in episode.lines if line.key in stored_keys]
             revision.gone |= {line.key: line.key for line in with_edited_context(session, source.id, gone, unchanged)}
+        if stored_keys and episode.format == notes.FORMAT:
+            revision.gone |= {line.key: line.key for line in with_new_frame(session, source.id, episode.lines, new)}
         if self._machine:  # in a shared folder, another machine may have read it under format 0001
             earlier_keys = first_format_keys(episode.lines, episode.source)
             others = {earlier_keys[line.key]: line.key for line in new if earlier_keys[line.key] != line.key}

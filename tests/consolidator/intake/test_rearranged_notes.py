@@ -79,3 +79,23 @@ def test_a_day_that_is_deleted_from_a_journal_takes_its_facts_along(cli, vault):
 def test_a_heading_that_only_says_how_far_it_has_got_is_no_other_subject(cli, vault, first, second, value, outcome):
     night(cli, vault / f"{day(2)}.md", f"## {first}", f"- {OLD}")
     assert night(cli, vault / f"{day(1)}.md", f"## {second}", f"- {value}") == outcome
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (["# Storage", "Status: Accepted"], ["# Storage", "Status: Superseded"]),
+        (["# Storage", "## Status", "Accepted"], ["# Storage", "## Status", "Superseded"]),
+        (["# Storage"], ["# Storage", "**Status:** Superseded"]),
+        (["# Storage"], ["# Storage (superseded)"]),
+    ],
+)
+def test_a_record_that_is_no_longer_in_force_leaves_no_fact_that_says_it_is(cli, vault, before, after):
+    def about_the_cache(top, *added):
+        night(cli, vault / "storage.md", *top, "## Decision", f"- {CACHE}", *added)
+        return [each for each in cli.json("facts") if CACHE in each["text"]]
+
+    [accepted] = about_the_cache(before)
+    [superseded] = about_the_cache(after)
+    assert ["superseded" in each["text"].lower() for each in (accepted, superseded)] == [False, True]
+    assert about_the_cache(after, f"- {OFFICE} It will never move.") == [superseded]

@@ -11,7 +11,7 @@ from consolidator.base.phrases import count
 from consolidator.cli import options, output
 from consolidator.cli.changing import changing
 from consolidator.cli.decide import decided_view, show_decided
-from consolidator.cli.output import say
+from consolidator.cli.output import say, show_warning
 from consolidator.memory import moving, projects, refiling, standing
 from consolidator.memory.opening import existing_store
 from store import claims
@@ -64,7 +64,7 @@ def add_command(name: str, store: str | None) -> None:
     with changing(settings) as opened:
         with opened.writing() as session:
             name = moving.destination(session, name).name
-        ids = refiling.unfiled_of(name, settings, opened)  # opens notes, so it holds no lock
+        ids = refiling.unfiled_of(name, settings, opened, show_warning)  # opens notes, so it holds no lock
         with opened.writing() as session:
             rows = refiling.still_unfiled(session, ids)
             moved = moving.move(session, rows, moving.destination(session, name))

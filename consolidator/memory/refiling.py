@@ -1,7 +1,8 @@
 """Finds the claims in `unknown` that belong to a project whose name has just become known."""
 
+import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sqlalchemy.orm import Session
@@ -19,14 +20,14 @@ from store.database import Store
 from store.tables import ClaimRow
 
 
-def unfiled_of(name: str, settings: Settings, store: Store) -> list[int]:
+def unfiled_of(name: str, settings: Settings, store: Store, warn: Callable[[str], None]) -> list[int]:
     """Their ids. Notes are filed afresh, so that a fact goes where a new line in its place would."""
     known, names = KnownProjects(settings, store), ProjectNames({name: spellings_of(name)})
     known.survey({})
     found = []
     with store.reading() as session:
         for note, rows in _unfiled_by_note(session).items():
-            lines = _lines_of(note, known) if note else {}
+            lines = _lines_of(note, known, warn) if note else {}
             is_named_after_it = bool(note and _is_named_after(note, names))
             for row in rows:
                 if places := _places(row, lines):
@@ -57,11 +58,13 @@ def _unfiled_by_note(session: Session) -> dict[Path | None, list[ClaimRow]]:
     return found
 
 
-def _lines_of(note: Path, known: KnownProjects) -> dict[int, Line]:
+def _lines_of(note: Path, known: KnownProjects, warn: Callable[[str], None]) -> dict[int, Line]:
     try:
         lines = [] if known.excludes_path(note) else read_episode(note, known.read_options()).lines
-    except EpisodeError:
-        return {}  # it is gone, or on another machine
+    except EpisodeError as error:
+        if os.path.lexists(note):  # else it is gone, or on another machine
+            warn(f"{error} Its facts are refiled by their stored headings alone.")
+        return {}
     return {line.n: line for line in lines}
 
 

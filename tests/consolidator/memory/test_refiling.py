@@ -59,6 +59,14 @@ def test_a_fact_is_refiled_though_its_note_is_gone(cli, write, file, text):
     assert project_of(cli, "8410") == "Kiln"
 
 
+def test_a_note_that_can_no_longer_be_read_is_named(cli, write):
+    path = write("{}.md", f"## Kiln\n- {PORT}")
+    cli()
+    path.write_bytes(b"caf\xe9 \xff\n")
+    assert path.name in cli("projects", "add", "Kiln").stderr
+    assert project_of(cli, "8410") == "Kiln"
+
+
 def test_a_name_that_the_settings_list_as_an_alias_refiles_too(cli, write, configure):
     write("{}.md", f"## Kiln\n- {PORT}")
     cli()

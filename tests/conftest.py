@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from consolidator.llm.setup import server
 from consolidator.nightly.outcome import RunOutcome
+from consolidator.picking.picker import PICKED_FROM
 from tests.command_line import CommandLine
 from tests.scripted_ollama import MODEL, ScriptedOllama
 
@@ -46,7 +47,7 @@ def ollama(monkeypatch):
 @pytest.fixture
 def picks_all(monkeypatch):
     """For tests of what happens to a statement after it is picked."""
-    monkeypatch.setattr("consolidator.picking.picker.PICKED_FROM", 0)
+    monkeypatch.setattr("consolidator.picking.picker.PICKED_FROM", dict.fromkeys(PICKED_FROM, 0))
 
 
 @pytest.fixture

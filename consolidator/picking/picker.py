@@ -11,7 +11,11 @@ from consolidator.picking.subjects import phrase_about
 from consolidator.picking.wrapping import COLONS
 from episodes.text import ELLIPSIS
 
-PICKED_FROM = 0.15
+PICKED_FROM = {
+    "note": 0.1,
+    "assistant": 0.2,  # below this, its statements are as likely to go stale within the session as to last
+    "other": 0.15,  # prompts, and notes that are read through the gloss, are less often worth what they score
+}
 NEAR_MISS = 0.08  # from here, a statement can be picked for another reason. "All tests pass" scores less
 RULE_FROM = 0.4
 LONGEST_STATEMENT = 1_000  # bytes. A part of a sentence may say the opposite of the whole.
@@ -57,7 +61,12 @@ class Picker:
             return Rating(statement, score, False, f'ignore: "{phrase}"', is_final=True)
         if phrase := phrase_about(statement, self.focus):
             return Rating(statement, score, True, f'focus: "{phrase}"', kind=kind)
-        return Rating(statement, score, score >= PICKED_FROM, reason, kind=kind)
+        return Rating(statement, score, score >= _picked_from(statement), reason, kind=kind)
+
+
+def _picked_from(statement: Statement) -> float:
+    is_glossed = statement.role == "note" and statement.is_foreign
+    return PICKED_FROM.get("other" if is_glossed else statement.role, PICKED_FROM["other"])
 
 
 def _form_that_states_nothing(statement: Statement) -> str | None:

@@ -1,6 +1,7 @@
 """What is picked, and how the user steers that."""
 
 import json
+import math
 from datetime import UTC, date, datetime
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from consolidator.picking.picker import Picker
 from consolidator.picking.quoting import quote
+from consolidator.picking.scorer import Score
 from consolidator.picking.statements import statements_of
 from consolidator.text.relative_dates import with_absolute_dates
 from episodes.model import UNKNOWN, ReadOptions
@@ -56,6 +58,21 @@ def test_a_lasting_line_becomes_one_fact_though_it_sounds_like_junk(cli, ollama,
 def test_an_assistants_decision_on_its_way_to_a_tool_is_picked():
     [decision] = statements("assistant: I'll use Postgres 16 because the host has no MySQL.\ntool: $ apt install")
     assert (decision.is_narration, Picker().rate(decision).is_picked) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "passed_over_at", "picked_at"),
+    [
+        (PORT, 0.09, 0.11),
+        (f"user: {PORT}", 0.14, 0.16),
+        ("Der Dienst ist auf dem Port 8410 zu erreichen.", 0.14, 0.16),
+        (f"assistant: {PORT}", 0.19, 0.21),
+    ],
+)
+def test_the_score_that_a_statement_needs_depends_on_its_source(line, passed_over_at, picked_at):
+    [statement] = statements(line)
+    scores = (Score(math.log(each / (1 - each)), 0, "scripted") for each in (passed_over_at, picked_at))
+    assert [Picker().rate(statement, each).is_picked for each in scores] == [False, True]
 
 
 def test_a_dull_log_gives_nothing_and_costs_no_call(cli, ollama, note):

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from consolidator.picking import picker
 from consolidator.picking.scorer import Score
 from tests.agents import converse, repository
 
@@ -292,7 +293,7 @@ def test_a_lead_in_that_is_picked_alone_takes_its_list_along(cli, ollama, home, 
     def scores(statements):
         return [Score(9 if each.text == LEAD_IN else -9, 0, "scripted") for each in statements]
 
-    monkeypatch.setattr("consolidator.picking.picker.PICKED_FROM", 0.5)
+    monkeypatch.setitem(picker.PICKED_FROM, "assistant", 0.5)
     monkeypatch.setattr("consolidator.picking.scorer.scores", scores)
     converse("talk", home / "kiln", ("assistant", "\n- ".join([LEAD_IN, *ITEMS])))
     cli()

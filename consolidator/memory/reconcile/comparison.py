@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
-from typing import Literal
 
 from consolidator.memory.reconcile.statement import Statement, read, split_heading, without_shared_heading
 from consolidator.text.language import is_english
 from consolidator.text.tokens.token import Token, equal, missing, same_measure
 from consolidator.text.words import stems_of
 
-Degree = Literal["surely", "much", "hardly"]
 _WORDS_OF_A_DETAIL = 3  # that one fact has more than the other. Merging them would lose it
 _COUNTED = re.compile(r" [a-z]{2,}s\b")
 
@@ -119,20 +117,7 @@ class Comparison:
             return False
         return old.stems <= new.stems and not self.gone and not any(self.own_subjects) and old.limits == new.limits
 
-    def reads_as_a_change(self) -> Degree:
-        old, new = self.old, self.new
-        if self._says_that_it_changed():
-            return "surely"
-        if all(self.own_headings) or self._has_other_limits() or self._is_about_a_sibling():
-            return "hardly"
-        if new.is_one_of_several or old.is_anecdote != new.is_anecdote:
-            return "hardly"
-        if self._one_value_gives_way():
-            return "much" if self.takes_one_value() and not (self.only_old and self.only_new) else "hardly"
-        swaps_a_word = len(self.only_old) == len(self.only_new) == 1 and not any(self.own_subjects)
-        return "much" if swaps_a_word and old.equates and new.equates else "hardly"
-
-    def _says_that_it_changed(self) -> bool:
+    def says_that_it_changed(self) -> bool:
         if all(self.own_subjects) or all(self.own_headings) or len(self.only_old) > 1:
             return False
         if self._names_the_old_value() or self._goes_back() or self.comes_true():

@@ -29,8 +29,6 @@ Ask = Callable[[Pair], Opinion | None]  # None with no model to ask
 ASKED_FROM = 0.33  # of `closeness`
 AGREES_FROM = 0.6
 CHANGED_FROM = 0.9
-# How much of the judge's belief in a change makes a proposal by itself, by how much the two read like one.
-UNCLEAR_FROM = {"surely": 0, "much": 0.05, "hardly": CHANGED_FROM}
 RIVALS_ASKED_FROM, RIVALS_FROM = 0.1, 0.7  # of the trained model's belief; the second where no judge is asked
 SUREST_RIVALRY = 0.93  # so that a sure judge outweighs it
 JOINT_ODDS_FROM = 0.22  # the judge's odds, times the model's
@@ -60,7 +58,7 @@ def _of_two_texts(older: str, newer: str, ask: Ask, project: Iterable[str]) -> R
         return "unrelated"
     if opinion := ask(pair.texts):
         return _by_judge(pair, opinion, ask)
-    reads_so = pair.reads_as_a_change() in {"surely", "much"} or pair.differs_only_in_a_value()
+    reads_so = pair.says_that_it_changed() or pair.differs_only_in_a_value()
     return "unclear" if reads_so or _rivalry(pair) >= RIVALS_FROM else "unrelated"
 
 
@@ -75,7 +73,7 @@ def _by_judge(pair: Comparison, opinion: Opinion, ask: Ask) -> Relation:
         backwards = ask((pair.texts[1], pair.texts[0]))
         if backwards and backwards.same >= AGREES_FROM:
             return "same" if opinion.is_trusted else "unclear"
-    if opinion.changed >= UNCLEAR_FROM[pair.reads_as_a_change()]:
+    if opinion.changed >= CHANGED_FROM or pair.says_that_it_changed():
         return "unclear"
     return "unclear" if _odds(opinion.changed) * _odds(_rivalry(pair)) >= JOINT_ODDS_FROM else "unrelated"
 

@@ -29,7 +29,6 @@ _MODAL = re.compile(r"\b(?:must|may|might|can|could|should)\b")
 _PLANNED = re.compile(r"\b(?:will|going to|plan(?:s|ned)? to)\b")
 # Search passes over these, but "plan B" and "the user quota" are not just any plan or quota.
 _NAMING = re.compile(r"(?<=\w )[A-HJ-Z]\b|\b(?:user|assistant|other)\b(?! (?:is|was|has|\w+(?:s|ed))\b)")
-_EQUATES = re.compile(r"\b(?:is|are) (?!(?:\w+ )?\w+(?:ed|en|ing|pt|nt|lt)\b \w|\w+ed\b)")
 _UNIT = re.compile(rf"[^\W{UNSPACED_SCRIPTS}]+|\S")
 _LEAST_OWN_WORDS = 3
 _STAMP = re.compile(
@@ -75,7 +74,6 @@ class Statement:
     is_anecdote: bool  # something that happened once, not how things are
     is_one_of_several: bool
     takes_one_value: bool
-    equates: bool  # "X is Y", and no passive
 
     @property
     def values(self) -> list[Token]:
@@ -154,7 +152,6 @@ def read(text: str) -> Statement:
         tells_of_change=changes,
         is_anecdote=happened or bool(_ONE_OFF.search(lowered)),
         is_one_of_several=bool(_ONE_OF_SEVERAL.search(lowered, start)),
-        equates=bool(_EQUATES.match(lowered, verb_at)),
         takes_one_value=bool(_TAKES_ONE_VALUE.search(lowered)),
     )
 

@@ -39,7 +39,7 @@ def project_of_folder(folder: str, remote: str = "", branch: str = "") -> Projec
     start = os.path.normpath(_one_spelling(folder))
     if _WORKTREE.search(start) and not _is_in_a_live_worktree(start):
         start = _WORKTREE.sub("", start) or "/"
-    checkout, repository = _repository(Path(start)) or _owner_of_a_removed_worktree(Path(start), branch) or (None, None)
+    checkout, repository = _repository(Path(start)) or (None, None)
     if not repository and (worktree := _FAR_WORKTREE.search(start)):
         return Project.named(worktree["name"])
     root = PurePosixPath(repository or _root_by_remote(PurePosixPath(start), remote))
@@ -52,7 +52,8 @@ def project_of_folder(folder: str, remote: str = "", branch: str = "") -> Projec
         return Project(f"path:{cloned[1]}", cloned[1].name, str(root))
     if origin:
         return Project(f"remote:{folded(clean(origin))}", clean(origin).rpartition("/")[2], str(root))
-    return Project(f"path:{root}", root.name, str(root))
+    owner = None if repository else _owner_of_a_removed_worktree(Path(start), branch)
+    return Project(f"path:{root}", root.name, str(root), owner)
 
 
 def is_in_repository(folder: Path) -> bool:
@@ -65,14 +66,16 @@ def _is_in_a_live_worktree(folder: str) -> bool:
     return bool(found and _WORKTREE.search(str(found[0])))
 
 
-def _owner_of_a_removed_worktree(start: Path, branch: str) -> tuple[Path, Path] | None:
-    """`kiln-fix`, on the branch `fix` or `kiln-fix`, was one of the `kiln` beside it. On `main`, it was not."""
-    names = {branch.replace("/", "-"), branch.rpartition("/")[2]}
-    for gone in takewhile(lambda each: branch and not os.path.lexists(each), (start, *start.parents)):
-        for mark in reversed(list(_BETWEEN_NAMES.finditer(gone.name))):
-            beside = gone.parent / gone.name[: mark.start()]
-            if names & {gone.name, gone.name[mark.end() :]} and (found := _repository(beside)) and found[0] == beside:
-                return found
+def _owner_of_a_removed_worktree(start: Path, branch: str) -> Project | None:
+    """`kiln-fix`, on the branch `fix` or `kiln-fix`, was probably one of the `kiln` beside it."""
+    missing = list(takewhile(lambda each: not os.path.lexists(each), (start, *start.parents))) if branch else []
+    if not missing or not start.is_absolute():
+        return None
+    gone, names = missing[-1], {branch.replace("/", "-"), branch.rpartition("/")[2]}
+    for mark in reversed(list(_BETWEEN_NAMES.finditer(gone.name))):
+        beside = gone.parent / gone.name[: mark.start()]
+        if names & {gone.name, gone.name[mark.end() :]} and os.path.lexists(beside / ".git"):
+            return owner if (owner := project_of_folder(str(beside))) != UNKNOWN else None
     return None
 
 

@@ -78,8 +78,7 @@ def _in_first_records(sample: Sample) -> Iterator[Project]:
         fields = mapping(record.get("payload")) or record
         if folder := string(fields.get("cwd")):
             if not is_observers_folder(folder):
-                remote = string(mapping(fields.get("git")).get("repository_url"))
-                yield project_of_folder(folder, remote, string(fields.get("gitBranch")))
+                yield project_of_folder(folder, string(mapping(fields.get("git")).get("repository_url")))
             return  # later ones drift into subfolders
         if folder_hash := string(record.get("projectHash")):
             yield find_project(sample.path, folder_hash, ())

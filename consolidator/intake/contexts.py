@@ -1,16 +1,17 @@
 """A quote holds words of lines that are not its parents: a label, a status, a lead-in. An edit there changes it too."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from sqlalchemy.orm import Session
 
-from consolidator.picking.blocks import is_heading, plain
-from consolidator.picking.framing import standing_words, turning_words
-from consolidator.picking.quoting import subjects
+from consolidator.intake.revisions import Revision
+from consolidator.picking.blocks import is_heading
+from consolidator.picking.parents import may_end_a_record
 from consolidator.picking.statements import statements_of
 from episodes.model import Line
 from store import lines as stored
+from store import positions
 from store.lines import StoredLine, squeezed
 
 _TERM = re.compile(r"\w+(?:[./:-]\w+)*")  # a word, or a value such as 192.0.2.7
@@ -32,22 +33,19 @@ def with_edited_context(
     return (line for line in unchanged if outdated and squeezed(line.text) in outdated and not is_heading(line))
 
 
-def with_new_frame(session: Session, source_id: int, lines: Sequence[Line], new: Sequence[Line]) -> Iterator[Line]:
-    """The lines that a `new` one, such as `Status: Superseded`, has come to stand above, and whose claims lack it."""
-    numbers = {line.n for line in new}
-    if not any(_framing(line.text) for line in new):
+def reframe(session: Session, lines: Sequence[Line], never_read: Container[int], revision: Revision) -> None:
+    """Has the lines under a new `Status: Superseded` read again. Their quotes had no word of the status before it."""
+    statuses = [line for line in lines if line.n not in never_read and may_end_a_record(line)]
+    if not statuses:
         return
-    rows = stored.standing_claims(session, source_id)
-    claimed = {squeezed(each.quote): row.text.lower() for row in rows for each in row.own_citations}
-    for statement in statements_of(lines) if claimed else ():
-        own = [line for line in statement.lines if line.n not in numbers and squeezed(line.text) in claimed]
-        if own and any(line.n in numbers for line in statement.lines_above):
-            words = set().union(*map(_framing, subjects(statement)))
-            yield from (line for line in own if any(word not in claimed[squeezed(line.text)] for word in words))
-
-
-def _framing(title: str) -> set[str]:
-    return turning_words(title) | standing_words(plain(title))
+    old_keys = {key: key for key in positions.read_keys(session, [line.key for line in lines])}
+    old_keys |= {new: old for old, new in revision.rekeyed.items()}
+    new = {line.n for line in statuses if line.key not in old_keys}
+    for statement in statements_of(lines) if new else ():
+        if any(line.n in new for line in statement.lines_above):
+            for key in (line.key for line in statement.lines if line.key in old_keys):
+                revision.rekeyed.pop(old_keys[key], None)
+                revision.gone[old_keys[key]] = key
 
 
 def _terms(*texts: str) -> set[str]:

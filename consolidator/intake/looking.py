@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from consolidator.base import when
 from consolidator.base.config import Settings
 from consolidator.intake.additions import day_begun, redated
-from consolidator.intake.contexts import with_edited_context, with_new_frame
+from consolidator.intake.contexts import reframe, with_edited_context
 from consolidator.intake.echoes import without_echoes
 from consolidator.intake.first_look import FirstLook
 from consolidator.intake.moves import Moves
@@ -120,6 +120,9 @@ class Looker:
         selected = self._selected([line for line in episode.lines if line.n not in barred])
         with self.store.reading() if self.store else nullcontext() as session:
             changes, first_look = self._compare(session, episode, options)
+            if session and episode.format == notes.FORMAT and not changes.first_look:
+                never_read = barred.keys() | first_look.leaves_out(episode.lines, first_look.floor)
+                reframe(session, episode.lines, never_read, changes.revision)
             unread = self._unread(session, selected, changes.revision)
             edited, edits = _edited(session, unread, changes.revision)
             old = first_look.leaves_out(episode.lines, self.since) - edited  # what was read once is not too old
@@ -201,8 +204,6 @@ class Looker:
             gone = {old: lines.get(revision.gone[old.key] or "") for old in lost if old.key in revision.gone}
             unchanged = [line for line in episode.lines if line.key in stored_keys]
             revision.gone |= {line.key: line.key for line in with_edited_context(session, source.id, gone, unchanged)}
-        if stored_keys and episode.format == notes.FORMAT:
-            revision.gone |= {line.key: line.key for line in with_new_frame(session, source.id, episode.lines, new)}
         if self._machine:  # in a shared folder, another machine may have read it under format 0001
             earlier_keys = first_format_keys(episode.lines, episode.source)
             others = {earlier_keys[line.key]: line.key for line in new if earlier_keys[line.key] != line.key}

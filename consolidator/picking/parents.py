@@ -110,11 +110,21 @@ class Parents:
     def _remember_a_status(self, block: Block) -> None:
         """A decision record's words hold only if it was accepted."""
         first, above = block.lines[0], self._last
-        label, _, value = block.text.partition(": ")
-        if _STATUS.fullmatch(label) and _NOT_IN_FORCE.match(value) and first.parents:
+        if _is_a_status_not_in_force(block.text) and first.parents:
             self._frame, self._framed = first, set(first.parents)
         elif above and _STATUS.fullmatch(above.text) and _NOT_IN_FORCE.match(block.text) and above.lines[0].parents:
             self._frame, self._framed = first, set(above.lines[0].parents)
+
+
+def _is_a_status_not_in_force(text: str) -> bool:
+    label, _, value = text.partition(": ")
+    return bool(_STATUS.fullmatch(label) and _NOT_IN_FORCE.match(value))
+
+
+def may_end_a_record(line: Line) -> bool:
+    """As `Status: Superseded` does, or a bare `Rejected` under that word."""
+    text = plain(line.text)
+    return _is_a_status_not_in_force(text) or bool(_NOT_IN_FORCE.match(text))
 
 
 def _is_a_label(block: Block) -> bool:

@@ -126,13 +126,19 @@ def test_plans_and_subagent_reports_are_the_assistants(path: Path, records: list
 
 
 @pytest.mark.parametrize(
-    ("is_error", "tokens", "role"), [(False, 0, "tool"), (True, None, "tool"), (False, 5_210, "assistant")]
+    ("is_error", "tokens", "opening", "role"),
+    [
+        (False, 0, "", "tool"),
+        (True, None, "", "tool"),
+        (False, 5_210, "", "assistant"),
+        (False, 0, "Found:\n", "assistant"),
+    ],
 )
-def test_the_notice_of_a_subagent_that_failed_is_no_report(path, is_error, tokens, role):
-    call, _ = tool("Task", "")
-    result = {"type": "tool_result", "tool_use_id": "t1", "content": "The quota resets at 2am.", "is_error": is_error}
-    ending = user([result], toolUseResult={"status": "completed", "totalTokens": tokens})
-    assert said(read(path, jsonl(call, ending)))[-1] == (role, "The quota resets at 2am.")
+def test_the_notice_of_a_subagent_that_failed_is_no_report(path, is_error, tokens, opening, role):
+    content = [{"type": "text", "text": f"{opening}The quota resets at 2am."}]
+    result = {"type": "tool_result", "tool_use_id": "t1", "content": content, "is_error": is_error}
+    ending = user([result], toolUseResult={"status": "completed", "totalTokens": tokens, "content": content})
+    assert said(read(path, jsonl(tool("Task", "")[0], ending)))[-1] == (role, "The quota resets at 2am.")
 
 
 def test_tool_output_is_masked_then_capped(path: Path) -> None:

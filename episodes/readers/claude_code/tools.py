@@ -56,8 +56,9 @@ def result_parts(block: Record, tool: str, details: Record) -> Iterator[Part]:
 
 
 def _has_failed(block: Record, details: Record) -> bool:
-    """A subagent that hit a limit counts as completed. Its report is then the program's notice, and took no tokens."""
-    return bool(block.get("is_error")) or details.get("totalTokens") == 0
+    """A subagent that hit a limit counts as completed. Its report is then a one-line notice that took no tokens."""
+    is_one_line = "\n" not in "\n".join(text_parts(details.get("content"))).strip()  # a proxy may count no tokens
+    return bool(block.get("is_error")) or (details.get("totalTokens") == 0 and is_one_line)
 
 
 def _refusal(text: str) -> Iterator[Part]:

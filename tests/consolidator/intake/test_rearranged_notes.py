@@ -2,6 +2,7 @@
 
 import pytest
 
+from consolidator.picking.blocks import plain
 from tests.consolidator.intake.test_reading_once import CACHE, OFFICE, PORT, day, read, write
 
 pytestmark = pytest.mark.usefixtures("ollama", "picks_all")
@@ -81,21 +82,45 @@ def test_a_heading_that_only_says_how_far_it_has_got_is_no_other_subject(cli, va
     assert night(cli, vault / f"{day(1)}.md", f"## {second}", f"- {value}") == outcome
 
 
+LONG = " ".join(f"Service {n} keeps its records in a table, which is rejected if it has no key." for n in range(9))
+
+
 @pytest.mark.parametrize(
-    ("before", "after"),
+    ("before", "after", "body", "name"),
     [
-        (["# Storage", "Status: Accepted"], ["# Storage", "Status: Superseded"]),
-        (["# Storage", "## Status", "Accepted"], ["# Storage", "## Status", "Superseded"]),
-        (["# Storage"], ["# Storage", "**Status:** Superseded"]),
-        (["# Storage"], ["# Storage (superseded)"]),
+        (["Status: Accepted"], ["Status: Superseded"], f"- {CACHE}", "storage.md"),
+        (["Status: Accepted"], ["Status: Superseded"], f"- {CACHE}", "old storage.md"),
+        (["Status: Accepted"], ["Status: Rejected"], LONG, "storage.md"),
+        (["## Status", "Accepted"], ["## Status", "Superseded"], f"- {CACHE}", "storage.md"),
+        ([], ["**Status:** Superseded"], f"- {CACHE}", "storage.md"),
     ],
 )
-def test_a_record_that_is_no_longer_in_force_leaves_no_fact_that_says_it_is(cli, vault, before, after):
-    def about_the_cache(top, *added):
-        night(cli, vault / "storage.md", *top, "## Decision", f"- {CACHE}", *added)
-        return [each for each in cli.json("facts") if CACHE in each["text"]]
+def test_a_record_that_is_no_longer_in_force_leaves_no_fact_that_says_it_is(cli, vault, before, after, body, name):
+    rest = "## Decision", body, "## Costs", f"- {OFFICE}", f"- {OLD}"
+    accepted, _ = night(cli, vault / "storage.md", "# Storage", *before, *rest)
+    (vault / "storage.md").unlink()
+    ended, waiting = night(cli, vault / name, "# Storage", *after, *rest)
+    status = after[-1].split()[-1]
+    assert set(accepted).isdisjoint(ended)
+    assert [each for each in waiting if not each.endswith("Accepted")] == []
+    assert all(status in each for each in ended)
+    assert any(OLD in each for each in ended)
+    write(vault / name, "# Storage", *after, *rest, "- The build needs cmake.")
+    assert read(cli) == [f"{plain(after[-1])} – Costs: The build needs cmake."]
 
-    [accepted] = about_the_cache(before)
-    [superseded] = about_the_cache(after)
-    assert ["superseded" in each["text"].lower() for each in (accepted, superseded)] == [False, True]
-    assert about_the_cache(after, f"- {OFFICE} It will never move.") == [superseded]
+
+def test_a_forgotten_status_has_no_line_read_again(cli, vault):
+    top = "# Storage", "Status: Superseded by the record about the new warehouse system.", "## Decision"
+    night(cli, vault / "storage.md", *top, f"- {CACHE}")
+    cli("forget", min(each["id"] for each in cli.json("facts")), "--yes")
+    night(cli, vault / "storage.md", *top, f"- {CACHE}", f"- {OFFICE}")
+    write(vault / "storage.md", *top, f"- {CACHE}", f"- {OFFICE}", f"- {OLD}")
+    assert read(cli) == [f"Storage: {OLD}"]
+
+
+def test_a_status_that_was_too_old_to_read_has_no_line_read_again(cli, vault):
+    lines = ["# Storage", "Status: Superseded", "## Decision", f"- {CACHE}"]
+    night(cli, path := vault / f"{day(60)}.md", *lines)
+    for added in (OFFICE, OLD, "The build needs cmake."):
+        write(path, *(lines := [*lines, f"- {added}"]))
+        assert [each.rpartition(": ")[2] for each in read(cli)] == [added]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 
 import torch
 from examples import Label, Log
-from network import Example, Network, Pretrained, Target, tune, worth_keeping
+from network import Example, Network, Pretrained, Target, resumed, tune, worth_keeping
 
 from consolidator.picking.encoder import shipped
 from consolidator.picking.pieces import parts_of, stretches_of
@@ -58,9 +58,7 @@ def from_the_start(asked: Asked) -> tuple[Network, list[str]]:
 def onward(new: Asked, earlier: Asked) -> tuple[Network, list[str]]:
     """From the shipped encoder, which has met the earlier logs."""
     known = shipped()
-    network = Network(PRETRAINED, [0] * len(known.numbers), 2, PRIORS)
-    weights = {f"layers.{name}" if name[0].isdigit() else name: each for name, each in known.weights.items()}
-    network.load_state_dict({name: torch.from_numpy(each) for name, each in weights.items()})
+    network = resumed(PRETRAINED, known)
     examples, met = list(_examples(new, known.numbers)), list(_examples(earlier, known.numbers))
     recalled = random.Random(0).sample(met, int(len(met) * RECALLED * EPOCHS))
     tune(network, [examples + recalled[n::EPOCHS] for n in range(EPOCHS)], ONWARD_RATE)

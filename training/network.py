@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from consolidator.picking.pieces import MOST_PIECES, UNREAD
-from consolidator.picking.transformer import HEAD_WIDTH
+from consolidator.picking.transformer import HEAD_WIDTH, Transformer
 
 WIDTH = 384
 BATCH_PIECES, USUAL_BATCH_LABELS = 1_600, 40
@@ -105,6 +105,14 @@ class Network(nn.Module):
         by_piece = self.verdict(states.float())
         spans = [(row, target.span) for row, each in enumerate(batch) for target in each.targets]
         return torch.stack([by_piece[row, span.start : span.stop].mean(0) for row, span in spans])
+
+
+def resumed(pretrained: Pretrained, shipped: Transformer) -> Network:
+    """With the weights that `save` wrote."""
+    weights = {f"layers.{name}" if name[0].isdigit() else name: each for name, each in shipped.weights.items()}
+    network = Network(pretrained, [0] * len(shipped.numbers), len(weights["parts.weight"]), weights["verdict.bias"])
+    network.load_state_dict({name: torch.from_numpy(each) for name, each in weights.items()})
+    return network
 
 
 def worth_keeping(numbers: Mapping[str, int], examples: Iterable[Example], common: int) -> dict[str, int]:

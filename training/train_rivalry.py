@@ -1,28 +1,31 @@
 """Fits the model that tells two values for one thing from two facts that are both true.
 
-Usage: python training/train_rivalry.py FOLDER
+Usage: python training/train_rivalry.py FOLDER [--onward N]
 Needs the `training` extra, and the logs of logs.jsonl as train.py does. A row of changes.tsv (model-written) holds a
 fact, a rewording of it, two other values for the same thing, and two lookalikes that are true beside all four.
+With --onward, the last N rows are new, and it goes on from the shipped model.
 """
 
+import argparse
 import random
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from pathlib import Path
 
 import torch
 from examples import HERE, Log, from_logs
-from network import Example, Network, Pretrained, Target, save, tune, worth_keeping
+from network import Example, Network, Pretrained, Target, resumed, save, tune, worth_keeping
 
 from consolidator.memory.reconcile.relation import closeness
 from consolidator.memory.reconcile.rivalry import FILE, PARTS, numbered
 from consolidator.memory.reconcile.statement import split_heading, without_shared_heading
 from consolidator.picking.quoting import quote
+from consolidator.picking.transformer import Transformer
 
 PRETRAINED = Pretrained("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", layers=6)
 EPOCHS, RATE, PRIOR = 3, 1.5e-4, -1.0
+ONWARD_EPOCHS, ONWARD_RATE = 2, 8e-5
 COMMON_PIECES = 14_000
 REAL_PAIRS, ALTERED = 1_200, 900  # in each epoch
 HEADED, CONTINUED, LEFT_OUT = 0.15, 0.05, 0.2  # shares: of made-up facts, and of a retold fact's words
@@ -44,6 +47,7 @@ def made_up(rows: Iterable[str], chance: random.Random) -> Iterator[Labelled]:
         rivals = [*product([fact, reworded], [second, third]), (second, third), (second, fact), (second, reworded)]
         yield from ((*pair, True) for pair in chance.sample(rivals, 3))
         yield (*chance.sample([fact, reworded], 2), False)
+        yield (*lookalikes, False)
         for lookalike in lookalikes:
             one, other = chance.sample(values, 2)
             yield from ((one, lookalike, False), (lookalike, other, False))
@@ -105,9 +109,30 @@ def fit(rows: list[str], real: list[Labelled]) -> None:
     save(network, list(kept), FILE)
 
 
-def main(folder: str) -> None:
-    fit((HERE / "changes.tsv").read_text("utf-8").splitlines(), list(true_together(from_logs(Path(folder)))))
+def fit_onward(new: list[str], earlier: list[str], real: list[Labelled]) -> None:
+    """Each epoch recalls as many earlier rows as there are new ones."""
+    torch.manual_seed(0)
+    chance, shipped = random.Random(0), Transformer(FILE)
+    epochs = [epoch([*new, *chance.sample(earlier, len(new))], real, chance) for _ in range(ONWARD_EPOCHS)]
+    network = resumed(PRETRAINED, shipped)
+    tune(network, [list(examples(pairs, shipped.numbers)) for pairs in epochs], ONWARD_RATE)
+    save(network, list(shipped.numbers), FILE)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--onward", type=int, default=0, metavar="N")
+    options = parser.parse_args()
+    rows = (HERE / "changes.tsv").read_text("utf-8").splitlines()
+    if not 0 <= options.onward <= len(rows) // 2:
+        parser.error(f"N is at most {len(rows) // 2}, half of the rows, and not negative")
+    real = list(true_together(from_logs(options.folder)))
+    if options.onward:
+        fit_onward(rows[-options.onward :], rows[: -options.onward], real)
+    else:
+        fit(rows, real)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -38,7 +38,7 @@ def reframe(session: Session, lines: Sequence[Line], never_read: Container[int],
     statuses = [line for line in lines if line.n not in never_read and may_end_a_record(line)]
     if not statuses:
         return
-    old_keys = {key: key for key in positions.read_keys(session, [line.key for line in lines])}
+    old_keys = {key: key for key in positions.read_keys(session, [line.key for line in lines]) if key}
     old_keys |= {new: old for old, new in revision.rekeyed.items()}
     new = {line.n for line in statuses if line.key not in old_keys}
     for statement in statements_of(lines) if new else ():

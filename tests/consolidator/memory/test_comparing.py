@@ -84,7 +84,7 @@ def test_another_value_with_no_word_of_a_change_is_a_proposal(pair):
 
 def test_a_faint_doubt_is_enough_where_only_the_name_of_a_value_differs():
     assert relate(*MAY_BE_CHANGES[0], lambda _: Opinion(0, 0.1)) == "unclear"
-    assert relate("The shop uses MySQL.", "The shop uses Postgres.", lambda _: Opinion(0, 0.1)) == "unrelated"
+    assert relate("The build needs cmake.", "The build needs ninja.", lambda _: Opinion(0, 0.1)) == "unrelated"
 
 
 @pytest.mark.parametrize("pair", REWORDED_CHANGES)

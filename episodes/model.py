@@ -34,7 +34,6 @@ class Project:
     key: str
     name: str = field(compare=False)  # `Kiln` and `kiln` are one project
     folder: str = ""  # of this checkout
-    worktree_of: "Project | None" = field(default=None, compare=False)  # by a guess, for a folder that is gone
 
     @property
     def folder_key(self) -> str:

@@ -5,7 +5,6 @@ import re
 import stat
 import tempfile
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from episodes.model import UNKNOWN, Project, folded
@@ -17,7 +16,6 @@ _WORKTREE = re.compile(r"(?:/\.claude/worktrees|/?\.worktrees)/.*")
 _FAR_WORKTREE = re.compile(
     r"/(?:\.codex/worktrees/[^/]+|\.claude-worktrees|\.cursor/worktrees|conductor/workspaces)/(?P<name>[^/]+)"
 )
-_BETWEEN_NAMES = re.compile(r"(?<=\w)[-_.]+")
 _ABSOLUTE = re.compile(r"/|~/|(?:\\\\\?\\)?[A-Za-z]:[/\\]")
 _LINKED_WORKTREE = re.compile(r"gitdir: *(?P<main>.+?)(?:/\.git|/\.bare|\.git)/worktrees/[^/]+")
 # Home and temporary folders, on this machine or on the one that wrote the log.
@@ -32,8 +30,8 @@ def is_folder_path(text: str) -> bool:
     return bool(_ABSOLUTE.match(text))
 
 
-def project_of_folder(folder: str, remote: str = "", branch: str = "") -> Project:
-    """A repository, its subfolders and its worktrees are one project. A log may know the remote and the branch."""
+def project_of_folder(folder: str, remote: str = "") -> Project:
+    """A repository, its subfolders and its worktrees are one project. `remote` is its URL, if the log has it."""
     if not is_folder_path(folder) or len(folder) > _MAX_PATH_CHARS:
         return UNKNOWN
     start = os.path.normpath(_one_spelling(folder))
@@ -52,8 +50,7 @@ def project_of_folder(folder: str, remote: str = "", branch: str = "") -> Projec
         return Project(f"path:{cloned[1]}", cloned[1].name, str(root))
     if origin:
         return Project(f"remote:{folded(clean(origin))}", clean(origin).rpartition("/")[2], str(root))
-    owner = None if repository else _owner_of_a_removed_worktree(Path(start), branch)
-    return Project(f"path:{root}", root.name, str(root), owner)
+    return Project(f"path:{root}", root.name, str(root))
 
 
 def is_in_repository(folder: Path) -> bool:
@@ -64,19 +61,6 @@ def _is_in_a_live_worktree(folder: str) -> bool:
     """Then git says whose it is: one such folder can hold the worktrees of many repositories."""
     found = _repository(Path(folder))
     return bool(found and _WORKTREE.search(str(found[0])))
-
-
-def _owner_of_a_removed_worktree(start: Path, branch: str) -> Project | None:
-    """`kiln-fix`, on the branch `fix` or `kiln-fix`, was probably one of the `kiln` beside it."""
-    missing = list(takewhile(lambda each: not os.path.lexists(each), (start, *start.parents))) if branch else []
-    if not missing or not start.is_absolute():
-        return None
-    gone, names = missing[-1], {branch.replace("/", "-"), branch.rpartition("/")[2]}
-    for mark in reversed(list(_BETWEEN_NAMES.finditer(gone.name))):
-        beside = gone.parent / gone.name[: mark.start()]
-        if names & {gone.name, gone.name[mark.end() :]} and os.path.lexists(beside / ".git"):
-            return owner if (owner := project_of_folder(str(beside))) != UNKNOWN else None
-    return None
 
 
 def _one_spelling(folder: str) -> str:

@@ -15,8 +15,6 @@ def stored_name(project: Project, stored: Mapping[str, str]) -> str | None:
         paths = {key.partition("/")[2] for key in _keys(by_folder, "remote:", stored)}
         if not paths or project.key.partition("/")[2] in paths:
             return by_folder
-    if project.worktree_of:
-        return stored_name(project.worktree_of, stored)
     namesake = stored.get(Project.named(project.name).key)
     if namesake is None:
         return None

@@ -108,7 +108,7 @@ class KnownProjects:
         return [Path(key.removeprefix("path:")) for key in self._stored if key.startswith("path:")]
 
     def name(self, project: Project) -> str:
-        return stored_name(project, self._stored) or (project.worktree_of or project).name
+        return stored_name(project, self._stored) or project.name
 
     def names(self, project: Project) -> list[str]:
         """Its name, then its aliases. All of them count as source."""
@@ -132,7 +132,7 @@ class KnownProjects:
         return any(self.is_called(project, name) for name in self._left_out)
 
     def _is_in_excluded_folder(self, project: Project) -> bool:
-        return any(self.excludes_path(each.folder) for each in (project, project.worktree_of) if each and each.folder)
+        return bool(project.folder) and self.excludes_path(project.folder)
 
     def excludes_path(self, path: Path | str) -> bool:
         return bool(self._excluded_paths) and any(

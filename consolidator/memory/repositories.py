@@ -15,8 +15,6 @@ from store import projects
 def link(session: Session, seen: Iterable[Project]) -> None:
     """Stores each repository under its remote and under its folder, for when the folder is gone."""
     for project in (each for each in dict.fromkeys(seen) if each.folder):
-        if project.worktree_of:
-            link(session, [project.worktree_of])
         name = stored_name(project, projects.names_by_key(session))
         row = (name and projects.find(session, name)) or projects.ensure(session, project.key, project.name)
         projects.add_keys(session, row, {project.key, project.folder_key})

@@ -9,7 +9,6 @@ from episodes.drift import Findings
 from episodes.jsonl import Record, Records, mapping, objects, string, text_parts
 from episodes.model import Line, ReadOptions
 from episodes.projects import project_of_folder
-from episodes.readers.claude_code import first_place
 from episodes.sample import Sample
 from episodes.tags import opening_tags, without_spans
 
@@ -27,8 +26,7 @@ def recognises(sample: Sample) -> bool:
 
 
 def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
-    folder, branch = first_place(path)
-    project = project_of_folder(folder, branch=branch)
+    project = project_of_folder(next((cwd for _, record in Records(path) if (cwd := string(record.get("cwd")))), ""))
     conversation = Conversation(project, modified(path, options.timezone), options.timezone, FORMAT)
     transcript, branches, records = conversation.transcript, Branches("uuid", "parentUuid"), Records(path)
     is_idle = True

@@ -38,11 +38,11 @@ def recognises(sample: Sample) -> bool:
 
 
 def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
-    folder, branch = first_place(path)
+    folder = _first_folder(path)
     census = Census("Claude Code", path, is_work=not is_observers_folder(folder))
     if not census.is_work:
         return [], Findings([], census)
-    transcript = Transcript(project_of_folder(folder, branch=branch), modified(path, options.timezone))
+    transcript = Transcript(project_of_folder(folder), modified(path, options.timezone))
     session = _Session(transcript, census)
     records = Records(path)  # always UTF-8, whatever the notes are saved in
     for _, record in records:
@@ -53,10 +53,9 @@ def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
     return transcript.filed_lines(), Findings(records.warnings(), census)
 
 
-def first_place(path: Path) -> tuple[str, str]:
-    """The folder and the branch where it starts. A later `cwd` may be a mere subfolder."""
-    first = next((record for _, record in Records(path) if string(record.get("cwd"))), {})
-    return string(first.get("cwd")), string(first.get("gitBranch"))
+def _first_folder(path: Path) -> str:
+    """Where it starts. A later `cwd` may be a mere subfolder."""
+    return next((cwd for _, record in Records(path) if (cwd := string(record.get("cwd")))), "")
 
 
 class _Session:

@@ -1,15 +1,17 @@
 """A quote holds words of lines that are not its parents: a label, a status, a lead-in. An edit there changes it too."""
 
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from sqlalchemy.orm import Session
 
+from consolidator.intake.first_look import FirstLook
 from consolidator.intake.revisions import Revision
 from consolidator.picking.blocks import is_heading
 from consolidator.picking.parents import may_end_a_record
 from consolidator.picking.statements import statements_of
-from episodes.model import Line
+from episodes.model import Episode, Line
+from episodes.readers import notes
 from store import lines as stored
 from store import positions
 from store.lines import StoredLine, squeezed
@@ -33,14 +35,16 @@ def with_edited_context(
     return (line for line in unchanged if outdated and squeezed(line.text) in outdated and not is_heading(line))
 
 
-def reframe(session: Session, lines: Sequence[Line], never_read: Container[int], revision: Revision) -> None:
+def reframe(session: Session, episode: Episode, barred: Set[int], first_look: FirstLook, revision: Revision) -> None:
     """Has the lines under a new `Status: Superseded` read again. Their quotes had no word of the status before it."""
-    statuses = [line for line in lines if line.n not in never_read and may_end_a_record(line)]
+    lines = episode.lines
+    statuses = list(filter(may_end_a_record, lines)) if episode.format == notes.FORMAT else []
     if not statuses:
         return
+    never_read = barred | first_look.leaves_out(lines, first_look.floor)
     old_keys = {key: key for key in positions.read_keys(session, [line.key for line in lines]) if key}
     old_keys |= {new: old for old, new in revision.rekeyed.items()}
-    new = {line.n for line in statuses if line.key not in old_keys}
+    new = {line.n for line in statuses if line.key not in old_keys} - never_read
     for statement in statements_of(lines) if new else ():
         if any(line.n in new for line in statement.lines_above):
             for key in (line.key for line in statement.lines if line.key in old_keys):

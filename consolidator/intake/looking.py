@@ -27,7 +27,6 @@ from episodes.databases.naming import file_of
 from episodes.dates import modified
 from episodes.keys import first_format_keys
 from episodes.model import Episode, Line, ReadOptions
-from episodes.readers import notes
 from episodes.reading import read_episode
 from store import claims, positions
 from store import lines as stored
@@ -120,9 +119,8 @@ class Looker:
         selected = self._selected([line for line in episode.lines if line.n not in barred])
         with self.store.reading() if self.store else nullcontext() as session:
             changes, first_look = self._compare(session, episode, options)
-            if session and episode.format == notes.FORMAT and not changes.first_look:
-                never_read = barred.keys() | first_look.leaves_out(episode.lines, first_look.floor)
-                reframe(session, episode.lines, never_read, changes.revision)
+            if session and not changes.first_look:
+                reframe(session, episode, barred.keys(), first_look, changes.revision)
             unread = self._unread(session, selected, changes.revision)
             edited, edits = _edited(session, unread, changes.revision)
             old = first_look.leaves_out(episode.lines, self.since) - edited  # what was read once is not too old

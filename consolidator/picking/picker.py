@@ -65,8 +65,10 @@ class Picker:
 
 
 def _picked_from(statement: Statement) -> float:
-    is_glossed = statement.role == "note" and statement.is_foreign
-    return PICKED_FROM.get("other" if is_glossed else statement.role, PICKED_FROM["other"])
+    if statement.role == "assistant":
+        return PICKED_FROM["assistant"]
+    is_an_english_note = statement.role == "note" and not statement.is_foreign
+    return PICKED_FROM["note" if is_an_english_note else "other"]
 
 
 def _form_that_states_nothing(statement: Statement) -> str | None:

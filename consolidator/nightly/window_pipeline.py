@@ -7,6 +7,7 @@ from consolidator.llm import prompts
 from consolidator.llm.model import Model, yes_or_no
 from consolidator.nightly.writer import restate
 from consolidator.picking import quoting, titles
+from consolidator.picking.blocks import is_row
 from consolidator.picking.picker import NEAR_MISS, Picker, Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
@@ -86,6 +87,8 @@ class WindowPipeline:
             return False  # the quote says when it was said
         if quoting.follows_a_turning_label(statement):
             return False
+        if is_row(statement.lines[0]):
+            return False  # its cells would become a sentence each, and none would say whose it is
         # A log "supports" a complaint that it goes on to mend. Only of a quote is it asked whether it still holds.
         return len(statement.text) <= LONGEST_RESTATED and not corrections.lines_that_may_overturn(quote)
 

@@ -298,3 +298,10 @@ def test_a_sentence_that_swaps_two_words_is_refused(cli, ollama, note, picks_all
     ollama.restates({line: "Mark paid invoices at once."})
     cli()
     assert (cli.texts("facts"), [each["label"] for each in cli.json("drops")]) == ([line], ["reordered"])
+
+
+def test_a_row_is_quoted_whole_and_not_taken_apart(cli, ollama, picks_all, tmp_path):
+    (path := tmp_path / "2026-03-02.md").write_text("| Host | Address |\n|---|---|\n| mixer | 192.0.2.7 |\n")
+    ollama.write = lambda _: "The host is mixer. The address is 192.0.2.7."
+    cli("--episodes", path)
+    assert (cli.texts("facts"), ollama.prompts("writer")) == (["Host: mixer; Address: 192.0.2.7"], [])

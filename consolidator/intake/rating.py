@@ -13,6 +13,7 @@ from consolidator.picking.blocks import plain
 from consolidator.picking.explanations import with_explanations_joined
 from consolidator.picking.lead_ins import with_lead_ins_completed
 from consolidator.picking.lessons import Lesson
+from consolidator.picking.long_prompts import with_long_prompts_marked
 from consolidator.picking.outdating import with_later_changes_noted
 from consolidator.picking.pastes import with_pastes_marked
 from consolidator.picking.picker import Picker, Rating
@@ -57,7 +58,7 @@ class Rater:
         numbers = {line.n for line in due}
         pickers = {project: self.picker(project) for project in {line.project for line in due}}
         pieces = [piece for line in episode for piece in windows.pieces(line, limit)]
-        every = with_pastes_marked(with_fixed_faults_marked(list(statements_of(pieces))))
+        every = with_long_prompts_marked(with_pastes_marked(with_fixed_faults_marked(list(statements_of(pieces)))))
         positions = [at for at, each in enumerate(every) if any(line.n in numbers for line in each.lines)]
         statements = [every[at] for at in positions]
         echoes = self._read_back(statements, episode)

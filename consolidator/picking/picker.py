@@ -14,6 +14,7 @@ from episodes.text import ELLIPSIS
 PICKED_FROM = {
     "note": 0.1,
     "assistant": 0.2,  # below this, its statements are as likely to go stale within the session as to last
+    "long prompt": 0.3,  # below this, it is mostly pasted output
     "other": 0.15,  # prompts, and notes that are read through the gloss, are less often worth what they score
 }
 NEAR_MISS = 0.08  # from here, a statement can be picked for another reason. "All tests pass" scores less
@@ -61,12 +62,16 @@ class Picker:
             return Rating(statement, score, False, f'ignore: "{phrase}"', is_final=True)
         if phrase := phrase_about(statement, self.focus):
             return Rating(statement, score, True, f'focus: "{phrase}"', kind=kind)
+        if kind == "rule" and statement.is_in_a_brief:
+            return Rating(statement, score, False, "an order in the brief for one job", kind=kind)
         return Rating(statement, score, score >= _picked_from(statement), reason, kind=kind)
 
 
 def _picked_from(statement: Statement) -> float:
     if statement.role == "assistant":
         return PICKED_FROM["assistant"]
+    if statement.is_in_a_long_prompt:
+        return PICKED_FROM["long prompt"]
     is_an_english_note = statement.role == "note" and not statement.is_foreign
     return PICKED_FROM["note" if is_an_english_note else "other"]
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from consolidator.picking import scorer
 from consolidator.picking.quoting import quote
 from tests.agents import converse
 from tests.consolidator.picking.test_picking import picked, statements
@@ -227,3 +228,42 @@ def test_a_sentence_that_a_long_report_was_cut_in_is_not_kept(cli, ollama, home,
     rated = cli.json("episodes")[0]["statements"]
     assert {each["reason"] for each in rated if "[…]" in each["text"]} == {"cut off"}
     assert any(each["picked"] for each in rated)
+
+
+def rated(cli, words):
+    return next(each for each in cli.json("episodes")[0]["statements"] if words in each["text"])
+
+
+@pytest.mark.parametrize(("lines", "is_picked"), [(3, True), (12, False)])
+def test_a_middling_statement_is_not_picked_from_a_long_paste(cli, said, monkeypatch, lines, is_picked):
+    monkeypatch.setattr(scorer, "scores", lambda statements: [scorer.Score(-1.3, 0, "")] * len(statements))
+    output = "\n".join(f"- WARN glaze-{n} has no lock file." for n in range(lines))
+    said("user", f"The mixer is on the second bench.\n\n{output}")
+    assert (rated(cli, "mixer")["picked"], rated(cli, "glaze-2")["picked"]) == (True, is_picked)
+
+
+def brief(sections):
+    steps = (f"- Open the listing of shelf {n} and count its pots." for n in range(1, 9))
+    section = "\n".join(steps)
+    return "\n\n".join(f"## Part {n}\n\n{section}" for n in range(sections)) + f"\n\n## Output\n\n- {RULE}"
+
+
+def test_an_order_in_a_long_brief_is_for_that_job(cli, said):
+    said("user", f"You are writing the stock report.\n\n{brief(4)}")
+    found = rated(cli, RULE)
+    assert (found["picked"], found["reason"]) == (False, "an order in the brief for one job")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        brief(1),
+        f"These are our conventions, so remember them:\n\n{brief(4)}",
+        f"{RULE}\n\n{brief(4).removesuffix(RULE)}A table of shelves.",
+        f"{brief(4).removesuffix(RULE)}A table of shelves.\n\n{RULE}",
+    ],
+    ids=["short", "announced", "before", "after"],
+)
+def test_a_rule_beside_a_brief_or_in_a_page_of_rules_is_picked(cli, said, prompt):
+    said("user", prompt)
+    assert rated(cli, RULE)["picked"]

@@ -24,11 +24,17 @@ def forget(session: Session, doomed: Doomed) -> None:
     for earlier in forgetting.pointing_at(session, ClaimRow.superseded_by_id, doomed.claims):
         while earlier.superseded_by_id in doomed.claims:
             state.supersede(earlier, session.get_one(ClaimRow, earlier.superseded_by_id).superseded_by_id)
-    openings = {text[:_TELLING_CHARACTERS] for text in forgetting.texts(session, doomed) if len(text.split()) > 2}
+    openings = set(map(_as_quoted, forgetting.texts(session, doomed)))
     for row in forgetting.beside(session, doomed):
         remove_quotes(row, lambda text: any(opening in (text or "") for opening in openings))
     state.unlink(session, doomed.claims)
     forgetting.erase(session, doomed)
+
+
+def _as_quoted(text: str) -> str:
+    """A word or two could be part of anything, so they count only between quotation marks."""
+    is_telling = len(text.split()) > 2 or len(text) >= _TELLING_CHARACTERS
+    return text[:_TELLING_CHARACTERS] if is_telling else f'"{text}"'
 
 
 def remove_quotes(row: ClaimRow, quotes: Callable[[str | None], bool]) -> None:

@@ -54,11 +54,7 @@ def _end_of_a_paste(lines: Sequence[Line]) -> int:
     end = last.n if last and is_prose(last) else lines[-1].n + 1
     if any(map(is_heading, lines)):  # a page has "Rules:" of its own
         return end
-    return next((line.n for line in lines[1:] if line.n < end and announces_rules(line)), end)
-
-
-def announces_rules(line: Line) -> bool:
-    return bool(_ANNOUNCES_RULES.search(_as_a_lead_in(line)))
+    return next((line.n for line in lines[1:] if line.n < end and _ANNOUNCES_RULES.search(_as_a_lead_in(line))), end)
 
 
 def _shows(line: Line, following: Line) -> bool:

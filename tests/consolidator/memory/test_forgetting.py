@@ -103,3 +103,12 @@ def test_a_line_stays_forgotten_when_it_is_masked_differently(cli, read, store_f
         forget(cli, "Zebulon")
     read(f"- {line}\n- {STAYS}")
     assert b"zebulon" not in store_file.read_bytes().lower()
+
+
+@pytest.mark.parametrize("pair", [("Database: MySQL", "Database: Postgres"), ("数据库是MySQL。", "数据库是Postgres。")])
+def test_a_fact_of_few_words_is_gone_from_the_reason_that_named_it(cli, ollama, night, pair):
+    ollama.compare, ollama.related_as = lambda *_: 0.99, lambda *_: "Changed"
+    [older], [newer] = night(0, pair[0]), night(1, pair[1])
+    assert "MySQL" in cli("why", newer).stdout
+    cli("forget", older, "--yes")
+    assert "MySQL" not in cli("why", newer).stdout

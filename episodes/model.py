@@ -63,7 +63,7 @@ class Line:
     parents: tuple[int, ...] = ()
     offset: int | None = None  # in its message
     dated_by: DatedBy = "clock"
-    opens_a_message: bool = False  # for a chat that is saved as a note, whose lines have no `offset`
+    opens_a_message: bool = False  # for a chat whose lines have no `offset`
     time_as_written: datetime | None = None  # where `time` was corrected. A later run knows the line by this one
 
     @property

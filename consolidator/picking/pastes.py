@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from consolidator.picking.blocks import is_a_block_quote, is_heading, is_prose, plain
-from consolidator.picking.glossary import gloss
+from consolidator.picking.glossary import as_english, gloss
 from consolidator.picking.statements import Statement
 from consolidator.picking.wrapping import COLONS
 from consolidator.text.language import is_english
@@ -31,6 +31,10 @@ def with_pastes_marked(statements: Sequence[Statement]) -> list[Statement]:
     messages = (list(each) for _, each in groupby(statements, lambda each: each.message))
     marked = (each for message in messages for each in (_marked(message) if message[0].role == "user" else message))
     return [replace(each, shown_after=each.lines[0]) if _is_cited(each) else each for each in marked]
+
+
+def speaks_of_rules(line: Line) -> bool:
+    return bool(_ANNOUNCES_RULES.search(as_english(plain(line.text))))
 
 
 def _is_cited(statement: Statement) -> bool:

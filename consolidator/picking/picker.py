@@ -62,8 +62,6 @@ class Picker:
             return Rating(statement, score, False, f'ignore: "{phrase}"', is_final=True)
         if phrase := phrase_about(statement, self.focus):
             return Rating(statement, score, True, f'focus: "{phrase}"', kind=kind)
-        if kind == "rule" and statement.is_in_a_brief:
-            return Rating(statement, score, False, "an order in the brief for one job", kind=kind)
         return Rating(statement, score, score >= _picked_from(statement), reason, kind=kind)
 
 

@@ -47,9 +47,8 @@ class Statement:
     about_to_edit: frozenset[str] = frozenset()  # names of files
     is_routine: bool = False  # that day's notes open many statements with the same words
     is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
-    shown_after: Line | None = None  # in a prompt, the lead-in to what may be pasted text
+    shown_after: Line | None = None  # in a prompt, the lead-in or heading of what may be pasted text
     is_in_a_long_prompt: bool = False
-    is_in_a_brief: bool = False  # a long prompt with headings, whose orders are for the one job that it sets
     is_foreign: bool = False  # written in another language than English
     label: str = ""  # of its paragraph or bullet, where an earlier sentence has that. Its lines are among `lines_above`
     message: int = 0  # the number of its message's first line. A note is one message

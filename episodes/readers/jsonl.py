@@ -1,6 +1,7 @@
 """Our own format, for any program to append to: one object a line, with `text`, and `role`, `time`, `project`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -35,7 +36,9 @@ def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:
         first = max(number, lines[-1].n + 1) if lines else number
         for node in message_nodes(record["text"], first, capped=role == "tool"):
             key = keys.next(role, record.get("time"), node.text)
-            lines.append(Line(node.n, role, node.text, time, project, key, node.parents, dated_by=dated_by))
+            line = Line(node.n, role, node.text, time, project, key, node.parents, dated_by=dated_by)
+            opens_a_prompt = role == "user" and (not lines or lines[-1].n < first)
+            lines.append(replace(line, opens_a_message=True) if opens_a_prompt else line)
     return lines, records.warnings()
 
 

@@ -1,5 +1,7 @@
 """What is taken from a conversation. None of these sentences is among the scorer's examples."""
 
+import json
+
 import pytest
 
 from consolidator.picking import scorer
@@ -248,22 +250,37 @@ def brief(sections):
     return "\n\n".join(f"## Part {n}\n\n{section}" for n in range(sections)) + f"\n\n## Output\n\n- {RULE}"
 
 
-def test_an_order_in_a_long_brief_is_for_that_job(cli, said):
+def test_an_order_in_a_long_brief_waits_for_review(cli, ollama, said):
     said("user", f"You are writing the stock report.\n\n{brief(4)}")
-    found = rated(cli, RULE)
-    assert (found["picked"], found["reason"]) == (False, "an order in the brief for one job")
+    cli()
+    [held] = [each for each in cli.json("review") if RULE in each["text"]]
+    assert "Part 0" in held["reason"]
+    assert not any(RULE in text for text in cli.texts("facts"))
+
+
+STOCK_BRIEF = f"{brief(4).removesuffix(RULE)}A table of shelves."
 
 
 @pytest.mark.parametrize(
     "prompt",
     [
         brief(1),
-        f"These are our conventions, so remember them:\n\n{brief(4)}",
-        f"{RULE}\n\n{brief(4).removesuffix(RULE)}A table of shelves.",
-        f"{brief(4).removesuffix(RULE)}A table of shelves.\n\n{RULE}",
+        f"These are our conventions. Keep to them.\n\n{brief(4)}",
+        f"# Team conventions\n\n{brief(4)}",
+        f"{brief(4)}\n\nRemember all of that.",
+        f"{RULE}\n\n{STOCK_BRIEF}",
+        f"{STOCK_BRIEF}\n\n{RULE}\n\nThanks, go ahead.",
     ],
-    ids=["short", "announced", "before", "after"],
+    ids=["short", "announced", "titled", "asked afterwards", "before", "after"],
 )
-def test_a_rule_beside_a_brief_or_in_a_page_of_rules_is_picked(cli, said, prompt):
+def test_a_rule_beside_a_brief_or_in_a_page_of_rules_is_kept(cli, ollama, said, prompt):
     said("user", prompt)
-    assert rated(cli, RULE)["picked"]
+    cli()
+    assert any(RULE in text for text in cli.texts("facts"))
+
+
+def test_each_record_is_a_prompt_of_its_own(cli, ollama, tmp_path):
+    records = ({"role": "user", "text": text, "project": "kiln"} for text in (STOCK_BRIEF, f"- {RULE}", "Go on."))
+    (path := tmp_path / "talk.jsonl").write_text("".join(json.dumps(each) + "\n" for each in records))
+    cli("--episodes", path)
+    assert RULE in cli.texts("facts")

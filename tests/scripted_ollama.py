@@ -16,6 +16,7 @@ from healthchecks.writer import CANARY
 MODEL = "scripted:3b"
 DECOYS = {case.claim: case for case in decoys() + quote_decoys()}
 PAIR_DECOYS = pair_decoys()
+QUESTIONING = {prompts.QUESTION_SYSTEM: "question", prompts.ANSWERS_SYSTEM: "answer"}
 CHANGE = re.compile(r"\b(?:now|no longer|moved|raised|switched|changed)\b")
 
 
@@ -73,6 +74,8 @@ class ScriptedOllama:
         self.compare = tells_of_a_change  # (older, newer) -> P(they are about one thing)
         self.related_as = answer_if_related  # (older, newer) -> "Same" or "Changed"
         self.compare_decoy = lambda answer: answer  # the right answer -> the one that it gives
+        self.question_of = lambda older: "What of it?"
+        self.answers = lambda question, newer: 0.01  # -> P(yes)
         self.which_project = lambda statement, names: "none"
         self.fault = None  # (handler, stage, request) -> True when it has answered
         self.refusals_while_booting = 0
@@ -107,6 +110,8 @@ class ScriptedOllama:
             return "project"
         if fields(JUDGE_CANARY, prompt):
             return "judge-probe"
+        if request["system"] in QUESTIONING:
+            return QUESTIONING[request["system"]]
         if pair := facts_in(prompt):
             return "pair-decoy" if pair in PAIR_DECOYS else "reconcile"
         if claim := claim_in(prompt):
@@ -117,10 +122,8 @@ class ScriptedOllama:
         prompt = request["prompt"]
         if stage == "writer":
             return finished(self.write(log_lines(prompt)[-1]))
-        if stage == "reconcile":
-            return self.vote(self.compare(*facts_in(prompt)), self.related_as(*facts_in(prompt)), "Different")
-        if stage == "pair-decoy":
-            return self.vote(0.99, self.compare_decoy(PAIR_DECOYS[facts_in(prompt)]).title(), "Different")
+        if stage in ("reconcile", "question", "answer", "pair-decoy"):
+            return self._about_two_facts(stage, prompt)
         if stage == "project":
             return finished(self.which_project(log_lines(prompt)[-1], fields(WHICH, prompt)["names"].split(", ")))
         if stage == "writer-probe":
@@ -132,6 +135,15 @@ class ScriptedOllama:
         if stage == "decoy":
             return self.vote(self.judge_decoy(DECOYS[claim_in(prompt)], request["model"]))
         return self.vote(self.judge(claim_in(prompt), request["model"]))
+
+    def _about_two_facts(self, stage, prompt):
+        if stage == "question":
+            return finished(self.question_of(fields(prompts.QUESTION, prompt)["older"]))
+        if stage == "answer":
+            return self.vote(self.answers(**fields(prompts.ANSWERS, prompt)))
+        if stage == "pair-decoy":
+            return self.vote(0.99, self.compare_decoy(PAIR_DECOYS[facts_in(prompt)]).title(), "Different")
+        return self.vote(self.compare(*facts_in(prompt)), self.related_as(*facts_in(prompt)), "Different")
 
     def vote(self, p_yes, yes="Yes", no="No"):
         choices = [{"token": word, "logprob": math.log(max(p, 1e-9))} for word, p in ((yes, p_yes), (no, 1 - p_yes))]

@@ -39,6 +39,7 @@ class Question:
     most_tokens: int
     system: str = SYSTEM
     one_word: bool = False  # the first token is the answer, so the reply may stop there
+    may_be_cut_off: bool = False  # only its start is used
 
 
 def yes_or_no(stage: str, prompt: str, system: str = SYSTEM) -> Question:
@@ -159,7 +160,8 @@ class Model:
             raise PromptTooLongError(f"The context of {name} filled up, so text was lost. Raise `context_tokens`.")
         if not response.done:
             raise ReplyError(f"The reply of {name} was aborted, as happens when it loops. Try another model.")
-        if response.done_reason != "stop" and not (question.one_word and response.done_reason == "length"):
+        may_be_cut_off = question.one_word or question.may_be_cut_off
+        if response.done_reason != "stop" and not (may_be_cut_off and response.done_reason == "length"):
             raise ReplyError(f"The reply of {name} was cut off ({response.done_reason}). Try another model.")
         if not (response.response or "").strip():
             raise EmptyReplyError(f"The reply of {name} was empty. Try another model, such as {one_that_works(name)}.")

@@ -68,6 +68,46 @@ COMPARE_SYSTEM = "\n\n".join(
     ]
 )
 
+# A second way to see a change: the question that the older fact answers, and whether the newer one answers it too.
+QUESTION = "Note: {older}"
+ANSWERS = "Question: {question}\nNote: {newer}"
+
+_QUESTIONED = (
+    (
+        "The tide feed is polled hourly.",
+        "How often is the tide feed polled?",
+        "We fetch the tide feed once a day.",
+        "Yes",
+    ),
+    (
+        "The east gauge reads in feet.",
+        "What unit does the east gauge read in?",
+        "The west gauge reads in metres.",
+        "No",
+    ),
+    ("The greenhouse manager is Ines.", "Who manages the greenhouse?", "Pavel runs the greenhouse.", "Yes"),
+    ("Seeds are dried for 3 days.", "How long are seeds dried?", "Seeds are soaked for 8 hours.", "No"),
+    ("The sluice is jammed.", "What state is the sluice in?", "The sluice opens and shuts freely.", "Yes"),
+    (
+        "The barge carries up to 40 tonnes.",
+        "How much can the barge carry?",
+        "The barge carried 31 tonnes on Friday.",
+        "No",
+    ),
+)
+QUESTION_SYSTEM = "\n\n".join(
+    [
+        "Write the one question that the note answers. Leave the answer out of it.",
+        *(f"{QUESTION.format(older=older)}\n{question}" for older, question, _, _ in _QUESTIONED),
+    ]
+)
+ANSWERS_SYSTEM = "\n\n".join(
+    [
+        "Does the note answer exactly that question? Say Yes or No.",
+        *(f"{ANSWERS.format(question=question, newer=newer)}\n{answer}" for _, question, newer, answer in _QUESTIONED),
+    ]
+)
+
 
 def version(template: str) -> str:
     return fingerprint(SYSTEM, template, about([], ""))[:12]

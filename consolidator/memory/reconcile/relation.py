@@ -31,7 +31,8 @@ AGREES_FROM = 0.6
 CHANGED_FROM = 0.9
 RIVALS_ASKED_FROM, RIVALS_FROM = 0.1, 0.7  # of the trained model's belief; the second where no judge is asked
 SUREST_RIVALRY = 0.93  # so that a sure judge outweighs it
-JOINT_ODDS_FROM = 0.22  # the judge's odds, times the model's
+JOINT_ODDS_FROM, QUESTIONED_FROM = 0.35, 0.03  # the judge's odds, times the model's
+ANSWERS_FROM = 0.98  # a small judge says yes to most notes on the question's subject
 LEAST_OVERLAP = 0.25  # of the shorter fact's words. The model is spared the rest
 
 
@@ -75,7 +76,14 @@ def _by_judge(pair: Comparison, opinion: Opinion, ask: Ask) -> Relation:
             return "same" if opinion.is_trusted else "unclear"
     if opinion.changed >= CHANGED_FROM or pair.says_that_it_changed():
         return "unclear"
-    return "unclear" if _odds(opinion.changed) * _odds(_rivalry(pair)) >= JOINT_ODDS_FROM else "unrelated"
+    return "unclear" if _may_be_rivals(pair, opinion) else "unrelated"
+
+
+def _may_be_rivals(pair: Comparison, opinion: Opinion) -> bool:
+    odds = _odds(opinion.changed) * _odds(_rivalry(pair))
+    if QUESTIONED_FROM <= odds < JOINT_ODDS_FROM and opinion.is_trusted and opinion.answer_one_question:
+        return opinion.answer_one_question() >= ANSWERS_FROM
+    return odds >= JOINT_ODDS_FROM
 
 
 def _rivalry(pair: Comparison) -> float:

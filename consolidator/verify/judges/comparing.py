@@ -2,14 +2,19 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 from consolidator.base.errors import ReplyError
+from consolidator.base.logging import logger
 from consolidator.llm import prompts
-from consolidator.llm.model import Model, Question, Reply
+from consolidator.llm.model import Model, Question, Reply, yes_or_no
+from consolidator.verify.judges.chat import ChatJudge
 
 Pair = tuple[str, str]  # the older fact first
 _ANSWERS = "same", "changed", "different"
+_QUESTION_TOKENS = 40
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Opinion:
     same: float
     changed: float
     is_trusted: bool = True
+    answer_one_question: Callable[[], float] | None = None  # takes two more calls, so it is kept for doubtful pairs
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,20 @@ class Comparer:
     def __call__(self, pair: Pair) -> Opinion:
         older, newer = map(prompts.inert, pair)
         prompt = prompts.COMPARE.format(older=older, newer=newer)
-        return self.model.ask(Question("reconcile", prompt, 1, prompts.COMPARE_SYSTEM, one_word=True), self._parse)
+        opinion = self.model.ask(Question("reconcile", prompt, 1, prompts.COMPARE_SYSTEM, one_word=True), self._parse)
+        return replace(opinion, answer_one_question=partial(self._answer_one_question, older, newer))
+
+    def _answer_one_question(self, older: str, newer: str) -> float:
+        """The question is written without the newer fact in view, and answered without the older."""
+        prompt = prompts.QUESTION.format(older=older)
+        writing = Question("reconcile", prompt, _QUESTION_TOKENS, prompts.QUESTION_SYSTEM, may_be_cut_off=True)
+        try:
+            prompt = prompts.ANSWERS.format(question=self.model.ask(writing, _first_line), newer=newer)
+            return ChatJudge(self.model).answer(yes_or_no("reconcile", prompt, prompts.ANSWERS_SYSTEM)).score
+        except ReplyError as error:
+            # No judge is calibrated on this, so it could fail every night. A person gets the pair instead.
+            logger().warning("a doubtful pair goes to review", cause=str(error))
+            return 1
 
     def _parse(self, reply: Reply) -> Opinion:
         tokens = [(token.strip().lower(), math.exp(p)) for token, p in reply.first_token_logprobs.items()]
@@ -39,3 +58,7 @@ class Comparer:
         if (word := re.sub(r"\W", "", reply.text).lower()) in _ANSWERS:
             return Opinion(float(word == "same"), float(word == "changed"), self.is_trusted)
         raise ReplyError("The judge answered none of Same, Changed and Different. Try another model.")
+
+
+def _first_line(reply: Reply) -> str:
+    return prompts.inert(reply.text.strip().partition("\n")[0])

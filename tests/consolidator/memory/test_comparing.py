@@ -1,9 +1,12 @@
 """What code decides about two facts, what it asks of a judge, and how far it trusts the answer."""
 
+from dataclasses import replace
+
 import pytest
 
 from consolidator.memory.reconcile.relation import relate
 from consolidator.verify.judges.comparing import Opinion
+from tests.scripted_ollama import finished
 
 SAME, CHANGED, DIFFERENT = Opinion(1, 0), Opinion(0, 1), Opinion(0, 0)
 HEADING = "Label printer rollout – Warehouse network settings"
@@ -42,8 +45,8 @@ REWORDED_CHANGES = [
     ("Glaze orders: at most 40 kg", "One order of glaze can be up to 65 kg."),
     ("The database is MySQL.", "We migrated the database to Postgres last week because of replication lag."),
     ("Las facturas se envían los lunes.", "Envío de cada factura: el jueves."),
-    ("Datenbank: MySQL", "Die Datenbank ist jetzt Postgres."),
 ]
+DOUBTFUL_CHANGE = "Datenbank: MySQL", "Die Datenbank ist jetzt Postgres."
 
 
 @pytest.mark.parametrize("pair", BOTH_TRUE)
@@ -111,6 +114,47 @@ def test_a_change_in_few_of_the_same_words_waits_for_review(cli, ollama, night):
     night(0, older)
     night(1, newer)
     assert (cli.texts("facts"), cli.texts("review")) == ([older], [newer])
+
+
+@pytest.mark.parametrize(("chance", "is_held"), [(0.99, True), (0.9, False)])
+def test_a_doubtful_change_waits_if_it_surely_answers_the_older_facts_question(cli, ollama, night, chance, is_held):
+    ollama.compare, ollama.related_as = lambda *_: 0.3, lambda *_: "Changed"
+    ollama.question_of = lambda _: "Which database is used?\nIt is MySQL."
+    ollama.answers = lambda **_: chance
+    older, newer = DOUBTFUL_CHANGE
+    night(0, older)
+    night(1, newer)
+    assert cli.texts("review") == ([newer] if is_held else [])
+    assert older in cli.texts("facts")
+    assert ollama.prompts("question") == [f"Note: {older}"]
+    assert ollama.prompts("answer") == [f"Question: Which database is used?\nNote: {newer}"]
+
+
+@pytest.mark.parametrize(("at", "reply"), [("question", " "), ("answer", "Ja")])
+def test_a_judge_that_cannot_be_questioned_leaves_the_pair_to_a_person(cli, ollama, night, at, reply):
+    ollama.compare, ollama.related_as = lambda *_: 0.3, lambda *_: "Changed"
+    ollama.fault = lambda http, stage, request: stage == at and http.reply(finished(reply))
+    for day, fact in enumerate(DOUBTFUL_CHANGE):
+        night(day, fact)
+    assert (*cli.texts("facts"), *cli.texts("review")) == DOUBTFUL_CHANGE
+
+
+def test_a_question_that_rambles_on_holds_no_fact_up(cli, ollama, night):
+    ollama.compare, ollama.related_as = lambda *_: 0.3, lambda *_: "Changed"
+    cut_off = finished("Which of the", done_reason="length")
+    ollama.fault = lambda http, stage, request: stage == "question" and http.reply(cut_off)
+    for day, fact in enumerate(DOUBTFUL_CHANGE):
+        night(day, fact)
+    assert (len(ollama.prompts("answer")), set(cli.texts("facts"))) == (1, set(DOUBTFUL_CHANGE))
+
+
+@pytest.mark.parametrize(
+    ("opinion", "relation"),
+    [(Opinion(0, 0.001), "unrelated"), (Opinion(0, 0.8), "unclear"), (Opinion(0, 0.3, is_trusted=False), "unrelated")],
+)
+def test_no_question_is_written_for_a_clear_pair_or_by_a_judge_that_failed_calibration(opinion, relation):
+    opinion = replace(opinion, answer_one_question=lambda: pytest.fail("asked"))
+    assert relate(*DOUBTFUL_CHANGE, lambda _: opinion) == relation
 
 
 def test_a_shared_heading_neither_makes_a_likeness_nor_hides_one():

@@ -43,6 +43,14 @@ class EmptyReplyError(ReplyError):
     """The model said nothing."""
 
 
+class UnfinishedReplyError(ReplyError):
+    """The model ran on until it was stopped."""
+
+    def __init__(self, message: str, text: str) -> None:
+        super().__init__(message)
+        self.text = text
+
+
 class ThinkingError(ReplyError):
     """The model spent its reply on thinking, though it was told not to."""
 

@@ -11,7 +11,13 @@ from typing import Any, TypeVar
 
 import ollama
 
-from consolidator.base.errors import EmptyReplyError, PromptTooLongError, ReplyError, ThinkingError
+from consolidator.base.errors import (
+    EmptyReplyError,
+    PromptTooLongError,
+    ReplyError,
+    ThinkingError,
+    UnfinishedReplyError,
+)
 from consolidator.base.fingerprint import fingerprint
 from consolidator.base.logging import logger
 from consolidator.base.model_catalog import one_that_works
@@ -155,15 +161,17 @@ class Model:
                 setattr(usage, name, getattr(usage, name) + amount)
 
     def _require_whole(self, question: Question, response: ollama.GenerateResponse) -> None:
-        name = self.identity.name
+        name, text = self.identity.name, response.response or ""
         if (response.prompt_eval_count or 0) + (response.eval_count or 0) >= self.context_tokens:
             raise PromptTooLongError(f"The context of {name} filled up, so text was lost. Raise `context_tokens`.")
         if not response.done:
-            raise ReplyError(f"The reply of {name} was aborted, as happens when it loops. Try another model.")
+            message = f"The reply of {name} was aborted, as happens when it loops. Try another model."
+            raise UnfinishedReplyError(message, text)
         may_be_cut_off = question.one_word or question.may_be_cut_off
         if response.done_reason != "stop" and not (may_be_cut_off and response.done_reason == "length"):
-            raise ReplyError(f"The reply of {name} was cut off ({response.done_reason}). Try another model.")
-        if not (response.response or "").strip():
+            message = f"The reply of {name} was cut off ({response.done_reason}). Try another model."
+            raise UnfinishedReplyError(message, text)
+        if not text.strip():
             raise EmptyReplyError(f"The reply of {name} was empty. Try another model, such as {one_that_works(name)}.")
 
 

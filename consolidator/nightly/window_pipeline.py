@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from consolidator.base.errors import UnfinishedReplyError
+from consolidator.base.phrases import excerpt
 from consolidator.llm import prompts
 from consolidator.llm.model import Model, yes_or_no
 from consolidator.nightly.writer import restate
@@ -12,7 +14,8 @@ from consolidator.picking.picker import NEAR_MISS, Picker, Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
 from consolidator.text.splitting import standalone_claims
-from consolidator.verify.checks import attribution, corrections, fidelity, lasting, outdating
+from consolidator.text.words import tidy
+from consolidator.verify.checks import attribution, corrections, fidelity, lasting, outdating, shape
 from consolidator.verify.checks.finding import Finding
 from consolidator.verify.checks.ladder import QUOTE_CHECKS, SENTENCE_CHECKS, Candidate, check_located
 from consolidator.verify.evidence import LocatedClaim, tie_to
@@ -94,7 +97,13 @@ class WindowPipeline:
 
     def _written(self, statement: Statement, passage: Passage) -> list[Candidate]:
         """A copy of the statement, with or without its context, is left to the quote."""
-        reply, shown = restate(self.writer, passage), [line.text for line in passage.window.shown]
+        try:
+            reply = restate(self.writer, passage)
+        except UnfinishedReplyError as error:  # one statement that makes it loop must not cost the log its facts
+            if not (start := excerpt(tidy(error.text))):
+                raise
+            return [Candidate(tie_to(start, passage, statement.lines), [shape.UNFINISHED])]
+        shown = [line.text for line in passage.window.shown]
         run_together = {_bare(" ".join(shown[first:])) for first in range(len(shown) - 1)}
         candidates = []
         for text in dict.fromkeys(standalone_claims(reply)):

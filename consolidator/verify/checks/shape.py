@@ -19,6 +19,7 @@ _MACHINERY = re.compile(r"</?(?:think\w*|log|sentence)>|<\|\w+\|>|[{,] ?\"\w+\" 
 _STUTTER = re.compile(r"([^\W\d]{2,20}?)\1{7}")
 _CUT_OFF = re.compile(r"(?:\b(?:a|an|the|and|or|but|because|of|its|their|which|than|is|are|was|were)|[,:;(]|\.\.\.|…)$")
 _KEPT = Finding(NAME, "keep", "one standalone sentence")
+UNFINISHED = Finding(NAME, "drop", "the writer ran on until it was stopped, twice", "malformed")
 
 
 def check(claim: LocatedClaim) -> Finding:

@@ -66,7 +66,8 @@ def test_one_long_reply_of_a_model_that_can_stop_thinking_is_not_taken_for_thoug
     note(PORT)
     ollama.capabilities.append("thinking")
     ollama.fault = lambda http, stage, request: stage == "writer" and http.reply(finished("The", done_reason="length"))
-    assert "cut off" in cli.errors(status=1)[0]
+    cli()
+    assert "ran on" in cli("drops").stdout
 
 
 @pytest.mark.parametrize(

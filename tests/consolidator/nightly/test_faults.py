@@ -61,13 +61,15 @@ SERVER_FAULTS = {
     "cut off": (lambda http: http.reply(finished("The", done_reason="length")), "Try another model"),
     "context full": (lambda http: http.reply(finished("The", prompt_eval_count=4096)), "context"),
 }
+RUNNING_ON = ["looping", "cut off"]
+FAILING = [(name, at) for name in SERVER_FAULTS for at in ("judge", "all")]
+FAILING += [(name, "writer") for name in SERVER_FAULTS if name not in RUNNING_ON]
 
 
-@pytest.mark.parametrize("stages", [{"writer"}, {"judge"}, None], ids=["writer", "judge", "all"])
-@pytest.mark.parametrize("name", SERVER_FAULTS)
-def test_a_faulty_model(cli, ollama, notes, monkeypatch, name, stages):
+@pytest.mark.parametrize(("name", "at"), FAILING)
+def test_a_faulty_model(cli, ollama, notes, monkeypatch, name, at):
     fault, expected = SERVER_FAULTS[name]
-    ollama.fault = lambda http, stage, request: (not stages or stage in stages) and fault(http)
+    ollama.fault = lambda http, stage, request: at in (stage, "all") and fault(http)
     with monkeypatch.context() as patch:
         patch.setenv("CONSOLIDATE_CALL_SECONDS", "0.4" if fault is hang else "30")
         assert any(expected in message for message in cli.errors(status=1))
@@ -76,6 +78,25 @@ def test_a_faulty_model(cli, ollama, notes, monkeypatch, name, stages):
     ollama.fault = None
     cli()
     assert cli.texts("facts") == FACTS
+
+
+@pytest.mark.parametrize("name", RUNNING_ON)
+def test_a_quote_stands_in_for_a_sentence_that_runs_on(cli, ollama, note, name):
+    note("\n\n".join(FACTS))
+    fault, _ = SERVER_FAULTS[name]
+    ollama.fault = lambda http, stage, request: stage == "writer" and FACTS[1] in request["prompt"] and fault(http)
+    cli()
+    assert sorted(cli.texts("facts")) == FACTS
+    [drop] = cli.json("drops")
+    assert "ran on" in drop["reason"]
+    assert [each["quote"] for each in drop["citations"]] == [FACTS[1]]
+
+
+def test_a_writer_that_runs_on_with_no_word_fails_the_episode(cli, ollama, notes):
+    blank = finished("\n" * 400, done_reason="length")
+    ollama.fault = lambda http, stage, request: stage == "writer" and http.reply(blank)
+    assert "cut off" in cli.errors(status=1)[0]
+    assert cli.texts("facts") == []
 
 
 def test_ollama_down_then_the_model_missing(cli, ollama, notes, monkeypatch):

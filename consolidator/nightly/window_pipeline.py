@@ -24,7 +24,7 @@ from consolidator.verify.passage import Passage
 from consolidator.verify.statement_passage import passage_of
 
 # A longer statement mostly names its subject, and having it copied would be most of a night's time.
-LONGEST_RESTATED = 70  # characters
+LONGEST_RESTATED = 70  # bytes, since a Chinese character says and costs as much as several letters
 ON_TOPIC_FROM = 0.5
 
 
@@ -93,7 +93,7 @@ class WindowPipeline:
         if is_row(statement.lines[0]):
             return False  # its cells would become a sentence each, and none would say whose it is
         # A log "supports" a complaint that it goes on to mend. Only of a quote is it asked whether it still holds.
-        return len(statement.text) <= LONGEST_RESTATED and not corrections.lines_that_may_overturn(quote)
+        return len(statement.text.encode()) <= LONGEST_RESTATED and not corrections.lines_that_may_overturn(quote)
 
     def _written(self, statement: Statement, passage: Passage) -> list[Candidate]:
         """A copy of the statement, with or without its context, is left to the quote."""

@@ -20,7 +20,7 @@ _HEADING = re.compile(r"#+\s")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
-_RULE_OF_A_TABLE = re.compile(r"\|[-|: ]+")
+_RULE_OF_A_TABLE = re.compile(r"\|[-|:+=—─ ]+")
 
 
 def plain(text: str) -> str:
@@ -40,6 +40,10 @@ def cells_of(row: str) -> list[str]:
 
 def is_row(line: Line) -> bool:
     return line.text.startswith("|")
+
+
+def is_a_tables_rule(line: Line) -> bool:
+    return bool(_RULE_OF_A_TABLE.fullmatch(line.text))
 
 
 def is_heading(line: Line) -> bool:
@@ -145,7 +149,7 @@ def _completion(lead_in: Block, following: Sequence[Block]) -> Sequence[Block]:
     items = list(takewhile(lambda each: not (own.isdisjoint(each.lines[0].parents) or each.is_code), following))
     if not items and following and following[0].is_code and len(following[0].lines) <= _MOST_CODE_LINES:
         items = [following[0]]
-    if any(_RULE_OF_A_TABLE.fullmatch(each.lines[0].text) for each in items):
+    if any(is_a_tables_rule(each.lines[0]) for each in items):
         return ()  # a table's rows each get the names of its columns
     # A whole sentence that leads to a list says little without it.
     most_words = _SHORT_ITEM_WORDS * (2 if len(lead_in.text.split()) >= _SENTENCE_WORDS else 1)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from consolidator.picking.blocks import Block, is_a_block_quote, is_heading, is_prose, plain
+from consolidator.picking.blocks import Block, is_a_block_quote, is_a_tables_rule, is_heading, is_prose, is_row, plain
 from consolidator.picking.framing import WORDS_OF_A_SCOPE, only_turns, turning_words
 from consolidator.picking.wrapping import COLONS, breaks_off
 from episodes.markdown.outline import is_beside
@@ -53,12 +53,25 @@ class Parents:
         first = block.lines[0]
         self._close(block)
         known = (self._by_number[n] for n in first.parents if n in self._by_number)
-        found = [each for each in known if _governs(each.whole, first)]
+        found = [each for each in known if self._governs(each.whole, first)]
         numbers = self._section, self._opener, self._outer_label, self._label, self._citing
         found += (self._by_number[n] for n in numbers if n is not None)
         found += (self._by_number[line.n] for line in (self._bullet, self._frame) if line)
         self._remember(block)
         return sorted({each.whole.n: each for each in found}.values(), key=lambda each: each.whole.n)
+
+    def heads_a_table(self, line: Line) -> bool:
+        """With no rule under it, the first row is one like the others."""
+        below = self._by_number.get(line.n + 1)
+        return is_row(line) and below is not None and is_a_tables_rule(below.whole)
+
+    def _governs(self, parent: Line, line: Line) -> bool:
+        """A plain log's first entry is the parent of the next ones, and no heading for them."""
+        if is_row(parent):
+            return self.heads_a_table(parent)
+        words = plain(parent.text)
+        is_marked = words[:1] != parent.text[0] or words.endswith(COLONS)
+        return is_marked or (parent.text[0].isupper() and line.text[0].islower())
 
     def _close(self, block: Block) -> None:
         """Ends what does not reach this block."""
@@ -163,10 +176,3 @@ def _leads_to_a_quotation(block: Block, quoted: Line) -> bool:
 def _frames_a_reply(label: Block) -> bool:
     """As "Here is what I propose:" does, above headings of its own."""
     return label.lines[0].role == "assistant" and label.text.endswith(COLONS) and bool(turning_words(label.text))
-
-
-def _governs(parent: Line, line: Line) -> bool:
-    """A plain log's first entry is the parent of the next ones, and no heading for them."""
-    words = plain(parent.text)
-    is_marked = words[:1] != parent.text[0] or words.endswith(COLONS)
-    return is_marked or (parent.text[0].isupper() and line.text[0].islower())

@@ -19,7 +19,8 @@ from episodes.text import clean
 
 SCALE = Scale(no_below=0.2, yes_from=0.8)
 # A quote that is dropped has nothing to stand in for it, so only a very clear no drops one.
-HOLDS_SCALE = Scale(no_below=0.02, yes_from=0.2)
+# Plain corrections score under 0.05, and what scores above 0.12 is mostly true.
+HOLDS_SCALE = Scale(no_below=0.02, yes_from=0.12)
 MOST_EXTRA_BYTES = 700
 _LONGEST_EXTRA_LINE = 330
 _ANSWER = re.compile(r"\W*(yes|no)\b", re.IGNORECASE)

@@ -126,13 +126,24 @@ def test_a_quote_stands_under_its_subject_with_a_real_date(cli, ollama, note, pi
     assert cli.json("recheck")["fallen"] == []
 
 
-def test_a_long_statement_is_quoted_with_no_call_to_the_writer(cli, ollama, note):
-    long = (
-        "The nightly export died because jobs/export.py loaded every order into memory at once, so it streams them now."
-    )
-    note(f"{long[:-1]} in batches.")
+@pytest.mark.parametrize(
+    "long",
+    [
+        "The nightly export died because jobs/export.py loaded every order into memory, so it streams them in batches.",
+        "夜间导出失败的原因是脚本把所有订单一次读入内存，所以必须分批读取。",
+    ],
+)
+def test_a_long_statement_is_quoted_with_no_call_to_the_writer(cli, ollama, note, long):
+    note(long)
     assert [each["quoted"] for each in cli.json()["candidates"]] == [True]
     assert (ollama.prompts("writer"), len(ollama.prompts("judge"))) == ([], 1)
+
+
+@pytest.mark.parametrize(("score", "verdict"), [(0.15, "keep"), (0.05, "review"), (0.01, "drop")])
+def test_only_a_strong_doubt_holds_a_quote_back(cli, ollama, note, score, verdict):
+    note("The nightly export died because jobs/export.py loaded every order into memory at once.")
+    ollama.judge = lambda claim, model: score
+    assert [each["verdict"] for each in cli.json()["candidates"]] == [verdict]
 
 
 @pytest.mark.parametrize(

@@ -65,12 +65,14 @@ def test_an_assistants_decision_on_its_way_to_a_tool_is_picked():
     [
         (PORT, 0.09, 0.11),
         (f"user: {PORT}", 0.14, 0.16),
-        ("Der Dienst ist auf dem Port 8410 zu erreichen.", 0.14, 0.16),
+        ("Der Dienst ist auf dem Port 8410 zu erreichen.", 0.11, 0.13),
         (f"assistant: {PORT}", 0.19, 0.21),
+        (f"assistant: {PORT}\nuser: Move it\nuser: to another", 0.19, 0.21),
+        (f"assistant: {PORT}\nuser: Move it\nassistant: Where to?\nuser: Anywhere", 0.29, 0.31),
     ],
 )
 def test_the_score_that_a_statement_needs_depends_on_its_source(line, passed_over_at, picked_at):
-    [statement] = statements(line)
+    statement = statements(line)[0]
     scores = (Score(math.log(each / (1 - each)), 0, "scripted") for each in (passed_over_at, picked_at))
     assert [Picker().rate(statement, each).is_picked for each in scores] == [False, True]
 
@@ -109,6 +111,9 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
         ("Accepted formats:\n- CSV\n- JSON", ["Accepted formats: CSV, JSON"]),
         ("assistant: Start it with:\nassistant: ```\nassistant: make up\nassistant: ```", ["Start it with: `make up`"]),
         ("## Hosts\n| Name | Port |\n|---|---|\n| alder | 80 |", ["Hosts: Name: alder; Port: 80"]),
+        ("| Dana | billing |\n| Sam | search |", ["Dana | billing", "Sam | search"]),
+        ("| Name | Port |\n|---+---|\n| alder | 80 |", ["Name: alder; Port: 80"]),
+        ("assistant: | Name | Port |\nassistant: |:-|-:|\nassistant: | alder | 80 |", ["Name: alder; Port: 80"]),
         ("## Next steps\n- **Encrypt** the [backups](https://example.org)", ["Next steps: Encrypt the backups"]),
         ("- [x] rotate the key\n- ❌ tabs in YAML", ["Done: rotate the key", "❌ tabs in YAML"]),
         ("```\nThe port is 80.\n```", []),

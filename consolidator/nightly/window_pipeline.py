@@ -100,8 +100,7 @@ class WindowPipeline:
         try:
             reply = restate(self.writer, passage)
         except UnfinishedReplyError as error:  # one statement that makes it loop must not cost the log its facts
-            if not (start := excerpt(tidy(error.text))):
-                raise
+            start = excerpt(tidy(error.text)) or "(no words)"
             return [Candidate(tie_to(start, passage, statement.lines), [shape.UNFINISHED])]
         shown = [line.text for line in passage.window.shown]
         run_together = {_bare(" ".join(shown[first:])) for first in range(len(shown) - 1)}

@@ -20,7 +20,6 @@ _HEADING = re.compile(r"#+\s")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
-_RULE_OF_A_TABLE = re.compile(r"\|[-|:+=—─ ]+")
 
 
 def plain(text: str) -> str:
@@ -43,7 +42,7 @@ def is_row(line: Line) -> bool:
 
 
 def is_a_tables_rule(line: Line) -> bool:
-    return bool(_RULE_OF_A_TABLE.fullmatch(line.text))
+    return is_row(line) and not any(map(str.isalnum, line.text))
 
 
 def is_heading(line: Line) -> bool:

@@ -10,7 +10,7 @@ _TURNS_THE_MEANING = re.compile(
     r"|ideas?|options?|alternatives?|propos\w+|suggest\w*|plan(?:s|ned|(?= ?[:—–]| - |\Z))|next|future|later"
     r"|wish\w*|hypothes\w+|assumptions?|backlog|roadmap|someday|upcoming|tomorrow|out of scope|non-goals?|deferred"
     r"|postponed|rejected|declined|abandoned|discarded|reverted|rolled back|cancell?ed|superseded|deprecated|obsolete"
-    r"|outdated|myths?|wrong)\b",
+    r"|outdated|myths?|wrong|mistakes|anti-?patterns?|misconceptions?)\b",
     re.IGNORECASE,
 )
 # How far a thing has got. Most of these are everyday words, so they count only as a short heading or a heading's tag.

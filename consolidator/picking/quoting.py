@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from consolidator.picking.blocks import LONGEST_JOINED, cells_of, is_row, plain
 from consolidator.picking.framing import WORDS_OF_A_SCOPE, standing_words, supposes
-from consolidator.picking.statements import Statement
+from consolidator.picking.statements import Statement, closing_question
 from consolidator.picking.titles import (
     LONGEST_SUBJECT,
     SECTION_WORDS,
@@ -18,7 +18,7 @@ from consolidator.picking.titles import (
 )
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tokens.scan import hard_tokens
-from consolidator.text.words import sentences_of, stems_of
+from consolidator.text.words import stems_of
 from episodes.model import Line
 from episodes.text import shorten
 
@@ -39,9 +39,10 @@ def quote(statement: Statement) -> str:
     if takes_the_sentence_before(statement):
         words = f"{dated(statement.before, statement)} {words}"
         statement = replace(statement, label="") if statement.label in statement.before else statement
-    question = statement.question if len(words) < _LONGEST_QUESTION else None
-    titles = [f'Asked "{question_in(question)}"'] if question else subjects(statement)
-    subject = " – ".join(filter(None, [when_it_held(statement), *titles]))
+    asked = (
+        f'Asked "{question_in(statement.question)}"' if statement.question and len(words) < _LONGEST_QUESTION else None
+    )
+    subject = " – ".join(filter(None, [when_it_held(statement), asked, *subjects(statement)]))
     return f"{subject}: {words}" if subject else words
 
 
@@ -128,7 +129,7 @@ def _is_short(text: str) -> bool:
 
 
 def question_in(line: Line) -> str:
-    return shorten(sentences_of(plain(line.text))[-1], _LONGEST_QUESTION)
+    return shorten(closing_question(line), _LONGEST_QUESTION)
 
 
 def subjects(statement: Statement) -> list[str]:

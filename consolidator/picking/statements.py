@@ -72,6 +72,11 @@ def is_a_question(text: str) -> bool:
     return text.rstrip("*_\"”') ").endswith(_QUESTION_MARKS) or bool(_WHOM_TO_ASK.search(text))
 
 
+def closing_question(line: Line) -> str:
+    """Empty if it has none. One sentence may follow it, such as "Let me know."."""
+    return next(filter(is_a_question, reversed(sentences_of(plain(line.text))[-2:])), "")
+
+
 def statements_of(lines: Sequence[Line]) -> Iterator[Statement]:
     statements = list(_in_turns(lines))
     openings = [_opening(each) for each in statements]
@@ -99,12 +104,12 @@ def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
             continue
         prompts -= turn[0].role == "user"
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
-        frames_the_turn = question is not None and supposes(sentences_of(question.text)[-1])
+        frames_the_turn = question is not None and supposes(closing_question(question))
         for statement in _in_turn(turn, parents):
             placed = replace(statement, stage=stage, about_to_edit=files, prompts_to_come=prompts)
             yield replace(placed, question=question, is_narration=is_narration)
             question = question if frames_the_turn else None
-        question = turn[-1] if turn[0].role != "note" and is_a_question(turn[-1].text) else None
+        question = turn[-1] if turn[0].role != "note" and closing_question(turn[-1]) else None
 
 
 def _in_turn(turn: Sequence[Line], parents: Parents) -> Iterator[Statement]:

@@ -92,11 +92,11 @@ def test_a_quote_stands_in_for_a_sentence_that_runs_on(cli, ollama, note, name):
     assert [each["quote"] for each in drop["citations"]] == [FACTS[1]]
 
 
-def test_a_writer_that_runs_on_with_no_word_fails_the_episode(cli, ollama, notes):
+def test_a_quote_stands_in_for_endless_blank_lines_too(cli, ollama, notes):
     blank = finished("\n" * 400, done_reason="length")
     ollama.fault = lambda http, stage, request: stage == "writer" and http.reply(blank)
-    assert "cut off" in cli.errors(status=1)[0]
-    assert cli.texts("facts") == []
+    cli()
+    assert (cli.texts("facts"), cli.texts("drops")) == (FACTS, ["(no words)"] * 3)
 
 
 def test_ollama_down_then_the_model_missing(cli, ollama, notes, monkeypatch):

@@ -112,6 +112,21 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
         ("assistant: Start it with:\nassistant: ```\nassistant: make up\nassistant: ```", ["Start it with: `make up`"]),
         ("## Hosts\n| Name | Port |\n|---|---|\n| alder | 80 |", ["Hosts: Name: alder; Port: 80"]),
         ("| Dana | billing |\n| Sam | search |", ["Dana | billing", "Sam | search"]),
+        ("| Host | Old port |\n| alder | 80 |", ["Host: alder; Old port: 80"]),
+        ("| Never use | Use |\n| tabs | spaces |", ["Never use: tabs; Use: spaces"]),
+        ("| Name | Port |\n|-|-|\n| alder | 80 |\n| | |", ["Name: alder; Port: 80"]),
+        (
+            "# Common mistakes\n## Git\n### Releases\n- Push to main",
+            ["Common mistakes – Git – Releases: Push to main"],
+        ),
+        (
+            "user: How do they differ?\nassistant: ## Staging\nassistant: - Mail is never sent",
+            ["How do they differ?", 'Asked "How do they differ?" – Staging: Mail is never sent'],
+        ),
+        (
+            "assistant: Shall I squash them? Tell me before I go on.\nuser: No, never do that.",
+            ["Shall I squash them?", "Tell me before I go on.", 'Asked "Shall I squash them?": No, never do that.'],
+        ),
         ("| Name | Port |\n|---+---|\n| alder | 80 |", ["Name: alder; Port: 80"]),
         ("assistant: | Name | Port |\nassistant: |:-|-:|\nassistant: | alder | 80 |", ["Name: alder; Port: 80"]),
         ("## Next steps\n- **Encrypt** the [backups](https://example.org)", ["Next steps: Encrypt the backups"]),

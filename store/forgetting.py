@@ -31,6 +31,7 @@ from store.tables import (
 
 _TELLING_LENGTH = 20  # shorter lines, such as "yes", occur everywhere and are forgotten by their key alone
 _HEADING = re.compile("#+ ")
+_MARKUP = re.compile(r"\A\d{1,9}[.)] |[*_`\[\]]")
 _QUESTION = re.compile(r"[?？]\W{0,5}$")
 
 
@@ -38,6 +39,11 @@ def text_digest(text: str, time: datetime | None = None) -> str:
     """With a time, it stands for that one line, wherever its file is moved. Without, for the words in any log."""
     stamp = f" {time.timestamp()}" if time else ""
     return hashlib.sha256((text.lstrip("-*+> ") + stamp).encode()).hexdigest()[:32]
+
+
+def bare(text: str) -> str:
+    """What stays of a line when it is numbered, linked or put in bold, or its table is aligned anew."""
+    return " ".join(_MARKUP.sub("", text).replace("|", " ").split())
 
 
 def digest_in_a_note(text: str, path: str) -> str:
@@ -141,11 +147,12 @@ def _digests(session: Session, doomed: Doomed) -> set[str]:
         columns = select(LineRow.text, LineRow.time, LineRow.key, LineRow.role, SourceRow.path)
         rows = columns.join_from(LineRow, EpisodeRow).join(EpisodeRow.source)
         for text, time, key, role, path in session.execute(rows.where(LineRow.id.in_(batch))):
-            if role == "note" and not _HEADING.match(text):
-                digests.add(digest_in_a_note(text, path))
             digests |= {key} if key else set()
-            if len(text) >= _TELLING_LENGTH:
-                digests.add(text_digest(text, time if doomed.sources or doomed.project else None))
+            for form in filter(None, {text, bare(text)}):
+                if role == "note" and not _HEADING.match(text):
+                    digests.add(digest_in_a_note(form, path))
+                if len(form) >= _TELLING_LENGTH:
+                    digests.add(text_digest(form, time if doomed.sources or doomed.project else None))
     return digests
 
 

@@ -15,7 +15,7 @@ from episodes.secrets.earlier import earlier_text
 from episodes.text import clean, read_text
 from store import positions
 from store.database import Store
-from store.forgetting import digest_in_a_note, text_digest
+from store.forgetting import bare, digest_in_a_note, text_digest
 
 _TASK_MARKS = ("[ ] ", "[x] ", "[X] ", "[-] ", "[/] ", "[>] ", "TODO ", "LATER ", "NOW ", "DOING ", "DONE ")
 _TASK = re.compile(rf"[-*+> ]*(?:{'|'.join(map(re.escape, _TASK_MARKS))})")
@@ -57,6 +57,7 @@ class ForgottenLines:
         if task := _TASK.match(texts[0]):
             words = texts[0][task.end() :]
             texts += [mark + each for each in {words, _STAMP.sub("", words)} for mark in ("", *_TASK_MARKS)]
+        texts += [bare(text) for text in texts]
         by_text = {text_digest(text, time) for text in texts for time in (None, line.time)}
         return not self._digests.isdisjoint(
             {line.key, *by_text, *(digest_in_a_note(text, str(path)) for text in texts)}

@@ -82,6 +82,11 @@ def edited_into(session: Session, keys: Collection[str]) -> list[LineRow]:
     return [row for batch in batches(keys) for row in session.scalars(select(LineRow).where(LineRow.became.in_(batch)))]
 
 
+def earlier_readings(session: Session, episode: EpisodeRow, keys: Collection[str]) -> list[LineRow]:
+    """Of these lines of the episode, which `--again` has read once more."""
+    return [row for row in _with_keys(session, episode.source_id, keys) if row.episode_id != episode.id]
+
+
 def claims_on(session: Session, lines: Iterable[LineRow]) -> list[ClaimRow]:
     """Those that were made from one of these lines."""
     # Format 0001 marks no citation as context, and has no quotes, which alone can be made from a heading.

@@ -17,7 +17,7 @@ from consolidator.intake.contexts import reframe, with_edited_context
 from consolidator.intake.echoes import without_echoes
 from consolidator.intake.first_look import FirstLook
 from consolidator.intake.moves import Moves
-from consolidator.intake.revisions import Revision, revision_of
+from consolidator.intake.revisions import Revision, refile_if_stated, revision_of
 from consolidator.intake.selection import Selection
 from consolidator.memory.forgotten import ForgottenLines
 from consolidator.memory.known_projects import KnownProjects
@@ -198,6 +198,7 @@ class Looker:
             lost = [each for each in stored.stored_lines(session, source.id, self._machine) if each.key in lost_keys]
             has_one_day = day_begun(episode, options) is not None
             revision = revision_of(episode, lost, new, self.known_projects.name, has_one_day)
+            refile_if_stated(revision, episode, lost, options)
             lines = {line.key: line for line in episode.lines}
             gone = {old: lines.get(revision.gone[old.key] or "") for old in lost if old.key in revision.gone}
             unchanged = [line for line in episode.lines if line.key in stored_keys]

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from episodes.keys import first_format_keys
 from episodes.markdown.home import is_a_name_for_home
-from episodes.model import UNKNOWN, Episode, Line, Project, folded
+from episodes.model import UNKNOWN, Episode, Line, Project, ReadOptions, folded
 from episodes.readers import notes
 from episodes.secrets import MASK
 from store.lines import StoredLine, squeezed, start_of
@@ -90,6 +90,14 @@ def revision_of(
     revision.gone |= {key: key for key in below}
     # Only a person's own edits take a fact along.
     return revision if episode.format == notes.FORMAT else replace(revision, gone={})
+
+
+def refile_if_stated(revision: Revision, episode: Episode, lost: Sequence[StoredLine], options: ReadOptions) -> None:
+    """A name that is learned later is no edit, but one that a person puts in the front matter is."""
+    unfiled = {old.key for old in lost if old.project == UNKNOWN.name}
+    keys = [old for old, key in revision.rekeyed.items() if old in unfiled and key not in revision.redated]
+    if keys and episode.format == notes.FORMAT and notes.states_its_project(episode.source, options):
+        revision.gone |= {old: revision.rekeyed.pop(old) for old in keys}
 
 
 def _says_something_else(was: str | None, now: str | None) -> bool:
@@ -175,3 +183,9 @@ def _alike(old: str, texts: Mapping[str, str]) -> Iterator[tuple[float, str]]:
         yield score, key
     if len(old) >= _TELLING_LENGTH:  # it may have grown to any length
         yield from ((_LEAST_LIKENESS, key) for key, text in texts.items() if old.strip("-*+.") in text)
+    if len(cells := _cells(old)) > 1:  # or its table may have new columns
+        yield from ((_LEAST_LIKENESS, key) for key, text in texts.items() if cells <= _cells(text))
+
+
+def _cells(row: str) -> set[str]:
+    return set(filter(None, row.split("|"))) if row.startswith("|") else set()

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from consolidator.memory import journal, rejections, state
 from consolidator.memory.reconcile import settling, timeline
 from consolidator.memory.reconcile.relation import rewords
-from consolidator.memory.standing import named
+from consolidator.memory.standing import named, wordings
 from store import claims
 from store import lines as stored
 from store.tables import Action, ClaimRow, ClaimVerdict, FactStatus
@@ -33,12 +33,15 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
         for each in row.own_citations:
             if each.line in keys:
                 heirs[keys[each.line]].append(row)
+    for line in stored.earlier_readings(session, new[0].episode, heirs) if heirs else ():
+        _follow_moves(session, heirs[line.key or ""], stored.claims_on(session, [line]))
     for line in stored.edited_into(session, heirs):
         rows, olds = heirs[line.became or ""], stored.claims_on(session, [line])
+        # An edit of its project outweighs a move.
+        _follow_moves(session, [row for row in rows if row.project_id == line.project_id], olds)
         for row in rows:
-            if olds and row.project_id == line.project_id:  # or else the edit has changed its project
-                _follow_a_move(session, row, olds)
             rejections.carry_over(session, row, line)
+        changed = [row for row in rows if all(row.text_key != old.text_key for old in olds)]
         for old in olds:
             twins = [row for row in rows if (row.text_key, row.project_id) == (old.text_key, old.project_id)]
             # A line that is split or wrapped anew leaves some of its sentences on other lines.
@@ -47,10 +50,24 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
             ]
             if twins:
                 _repeat(session, twins[0], old)
-            elif old.verdict != ClaimVerdict.DROP and not _is_backed(old):
-                _doubt_if_overtaken(session, rows, old)
-                reason = f"its line was edited, and now gives {named(rows[0])}"
-                _take_out(session, old, ClaimVerdict.DROP, CORRECTED, reason)
+            else:
+                _propose_if_approved(session, changed, old)
+                _replace(session, rows, old)
+
+
+def _replace(session: Session, rows: Sequence[ClaimRow], old: ClaimRow) -> None:
+    if old.verdict != ClaimVerdict.DROP and not timeline.is_backed(old):
+        _doubt_if_overtaken(session, rows, old)
+        _take_out(session, old, ClaimVerdict.DROP, CORRECTED, f"its line was edited, and now gives {named(rows[0])}")
+
+
+def _propose_if_approved(session: Session, changed: Sequence[ClaimRow], old: ClaimRow) -> None:
+    """That its line was edited is known, so no judge need see a conflict."""
+    for fact in wordings(session, state.original(session, old))[-1:]:
+        rows = [row for row in changed if row.verdict == ClaimVerdict.KEEP and row.project_id == fact.project_id]
+        if rows and fact.status == FactStatus.ACTIVE and timeline.is_approved(fact):
+            likest = max(rows, key=lambda each: fuzz.ratio(each.text, old.text))
+            settling.propose(session, likest, fact, "its line was edited since it gave {}, which a person approved")
 
 
 def _doubt_if_overtaken(session: Session, rows: Sequence[ClaimRow], old: ClaimRow) -> None:
@@ -64,14 +81,15 @@ def _doubt_if_overtaken(session: Session, rows: Sequence[ClaimRow], old: ClaimRo
             settling.propose(session, row, successor, "it corrects a value that {} had replaced")
 
 
-def _follow_a_move(session: Session, row: ClaimRow, olds: Sequence[ClaimRow]) -> None:
-    """A person who has refiled a fact need not do so again after correcting it. A line can give several facts."""
-    old = max(olds, key=lambda each: (fuzz.ratio(each.text, row.text), each.verdict == ClaimVerdict.KEEP))
-    fact = state.original(session, old)
-    was_moved = any(each.action == Action.MOVE and not each.undone_at for each in fact.decisions)
-    if was_moved and not old.project.archived_at:
-        with journal.decision(session, row, Action.MOVE):
-            state.refile(session, row, old.project_id, {row.id})
+def _follow_moves(session: Session, rows: Sequence[ClaimRow], olds: Sequence[ClaimRow]) -> None:
+    """A person who has refiled a fact need not do so again when its line is read anew. A line can give several."""
+    for row in rows if olds else ():
+        old = max(olds, key=lambda each: (fuzz.ratio(each.text, row.text), each.verdict == ClaimVerdict.KEEP))
+        fact = state.original(session, old)
+        was_moved = any(each.action == Action.MOVE and not each.undone_at for each in fact.decisions)
+        if was_moved and row.project_id != old.project_id and not old.project.archived_at:
+            with journal.decision(session, row, Action.MOVE):
+                state.refile(session, row, old.project_id, {row.id})
 
 
 def _repeat(session: Session, row: ClaimRow, old: ClaimRow) -> None:
@@ -86,18 +104,12 @@ def review_the_unbacked(session: Session) -> int:
     """For the end of a run, when all that may back a fact has been read. What comes back may be unbacked too."""
     sent = 0
     while unbacked := [
-        row for row in claims.where(session, is_withdrawn=True, status=FactStatus.ACTIVE) if not _is_backed(row)
+        row for row in claims.where(session, is_withdrawn=True, status=FactStatus.ACTIVE) if not timeline.is_backed(row)
     ]:
         for row in unbacked:
             _take_out(session, row, ClaimVerdict.REVIEW, DELETED, "its note no longer says it, and nothing else does")
         sent += len(unbacked)
     return sent
-
-
-def _is_backed(row: ClaimRow) -> bool:
-    """By another line, or by a person."""
-    was_put_back = any(each.action == Action.WITHDRAW and each.undone_at for each in row.decisions)
-    return was_put_back or timeline.is_approved(row) or any(not each.is_withdrawn for each in timeline.sayings(row))
 
 
 def _take_out(session: Session, row: ClaimRow, verdict: ClaimVerdict, label: str, reason: str) -> None:

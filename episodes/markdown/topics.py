@@ -49,9 +49,13 @@ _LEAD_CHARS = 200
 _MAX_DECLARED = 200
 
 
+def is_one_name(stated: str) -> bool:
+    return bool(stated) and "," not in stated
+
+
 def note_projects(path: Path, nodes: Sequence[Node], fields: Mapping[str, str], options: ReadOptions) -> list[Project]:
     every, stated = ProjectNames(options.all_projects), fields.get("project", "")
-    if stated and "," not in stated:
+    if is_one_name(stated):
         return [every.resolve(_FOLDER_OF_PROJECTS.sub("", stated))] * len(nodes)
     default = _page_property(nodes) or _name_in_title(nodes) or name_in_path(path, every)
     listed = [name.strip(" \"'[]") for name in stated.split(",")]

@@ -6,6 +6,7 @@ from pathlib import Path
 from episodes.dates import date_in_name
 from episodes.markdown.note import Note
 from episodes.markdown.outline import outline
+from episodes.markdown.topics import is_one_name
 from episodes.model import Line, ReadOptions
 from episodes.sample import Sample
 
@@ -18,6 +19,11 @@ _PLACEHOLDER = re.compile(r"(?<!`)(?:\{\{ ?(?:date|time|title)\b[^{}\n]{0,40}\}\
 def recognises(sample: Sample) -> bool:
     is_data = sample.is_json or sample.path.suffix.lower() == ".json"  # settings can start with a comment
     return not (is_data or _BINARY.search(sample.text[:1024]))
+
+
+def states_its_project(path: Path, options: ReadOptions) -> bool:
+    """In its front matter, for all its lines."""
+    return is_one_name(Note.load(path, options).fields.get("project", ""))
 
 
 def read(path: Path, options: ReadOptions) -> tuple[list[Line], list[str]]:

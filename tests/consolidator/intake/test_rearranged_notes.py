@@ -124,3 +124,50 @@ def test_a_status_that_was_too_old_to_read_has_no_line_read_again(cli, vault):
     for added in (OFFICE, OLD, "The build needs cmake."):
         write(path, *(lines := [*lines, f"- {added}"]))
         assert [each.rpartition(": ")[2] for each in read(cli)] == [added]
+
+
+@pytest.mark.parametrize("decision", [["approve"], ["edit", "Dana owns the gateway."]])
+def test_an_edit_of_an_approved_facts_line_is_a_proposal(cli, vault, decision):
+    night(cli, vault / "team.md", "- The gateway is owned by Dana.")
+    cli(decision[0], cli.json("facts")[0]["id"], *decision[1:])
+    approved = cli.texts("facts")
+    edited = "The gateway is owned by Priya."
+    assert night(cli, vault / "team.md", f"- {edited}") == (approved, [edited])
+    cli("approve", cli.json("review")[0]["id"])
+    assert cli.texts("facts") == [edited]
+
+
+def test_a_sentence_added_beside_an_approved_one_is_no_proposal(cli, vault):
+    night(cli, vault / "team.md", f"- {CACHE}")
+    cli("approve", cli.json("facts")[0]["id"])
+    assert night(cli, vault / "team.md", f"- {CACHE} {OFFICE}") == ([OFFICE, CACHE], [])
+
+
+def test_a_line_that_was_moved_to_a_topic_note_and_then_updated_revives_no_old_value(cli, vault):
+    write(vault / f"{day(3)}.md", f"- {PORT.format(80)}")
+    night(cli, vault / f"{day(2)}.md", f"- {CACHE}", f"- {OLD}")
+    write(vault / f"{day(2)}.md", f"- {CACHE}")
+    assert night(cli, vault / "api.md", f"- {OLD}") == ([OLD, CACHE], [])
+    assert night(cli, vault / "api.md", f"- {NEW}") == ([NEW, CACHE], [])
+
+
+def test_a_line_that_is_moved_and_updated_on_one_day_is_current(cli, vault):
+    night(cli, vault / "inbox.md", f"- {CACHE}", f"- {OLD}")
+    write(vault / "inbox.md", f"- {CACHE}")
+    assert night(cli, vault / "api.md", f"- {NEW}") == ([NEW, CACHE], [])
+
+
+def test_a_project_that_is_put_in_the_front_matter_takes_the_notes_facts(cli, vault):
+    (vault / "topic.md").write_text(f"- {CACHE}\n")
+    cli()
+    assert [each["project"] for each in cli.json("facts")] == ["unknown"]
+    assert night(cli, vault / "topic.md", f"- {CACHE}") == ([CACHE], [])
+    assert [each["project"] for each in cli.json("facts")] == ["kiln"]
+
+
+def test_a_moved_fact_does_not_come_back_when_its_line_is_read_again(cli, vault):
+    night(cli, vault / f"{day(1)}.md", f"- {CACHE}")
+    cli("move", cli.json("facts")[0]["id"], "--to", "loom")
+    for _ in range(2):
+        cli("--again")
+        assert [each["project"] for each in cli.json("facts")] == ["loom"]

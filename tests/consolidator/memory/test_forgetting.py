@@ -112,3 +112,35 @@ def test_a_fact_of_few_words_is_gone_from_the_reason_that_named_it(cli, ollama, 
     assert "MySQL" in cli("why", newer).stdout
     cli("forget", older, "--yes")
     assert "MySQL" not in cli("why", newer).stdout
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (ROWS, ROWS.replace("Ltd |", "Ltd      |")),
+        (f"- {GONE}", f"1. {GONE}"),
+        (f"- {GONE}", f"- {GONE.replace('Zebulon Quist', '[[Zebulon Quist]]')}"),
+        (f"- {GONE}", f"- **{GONE}**"),
+    ],
+    ids=["aligned", "numbered", "linked", "bold"],
+)
+def test_a_line_stays_forgotten_in_other_markup(cli, read, store_file, before, after):
+    read(before)
+    forget(cli, "Zebulon")
+    read(after)
+    assert b"zebulon" not in store_file.read_bytes().lower()
+
+
+def test_a_forgotten_line_is_read_once_its_sign_is_put_right(cli, read):
+    read("The freezer is kept at 18 degrees.")
+    forget(cli, "freezer")
+    read("The freezer is kept at -18 degrees.")
+    assert cli.texts("facts") == ["The freezer is kept at -18 degrees."]
+
+
+def test_a_row_takes_along_what_it_was_before_its_table_had_another_column(cli, read, store_file):
+    read("| Lawyer | Fee |\n|---|---|\n| Zebulon | 400 |")
+    read("| Lawyer | Where | Fee |\n|---|---|---|\n| Zebulon | Ask for him at the front desk | 400 |")
+    assert cli.texts("review") == []
+    forget(cli, "Zebulon")
+    assert b"zebulon" not in store_file.read_bytes().lower()

@@ -31,7 +31,7 @@ from store.tables import (
 
 _TELLING_LENGTH = 20  # shorter lines, such as "yes", occur everywhere and are forgotten by their key alone
 _HEADING = re.compile("#+ ")
-_MARKUP = re.compile(r"\A\d{1,9}[.)] |[*_`\[\]]")
+_MARKUP = re.compile(r"\A\d{1,9}[.)] |\*\*|\[\[|\]\]")
 _QUESTION = re.compile(r"[?？]\W{0,5}$")
 
 
@@ -43,7 +43,7 @@ def text_digest(text: str, time: datetime | None = None) -> str:
 
 def bare(text: str) -> str:
     """What stays of a line when it is numbered, linked or put in bold, or its table is aligned anew."""
-    return " ".join(_MARKUP.sub("", text).replace("|", " ").split())
+    return " ".join(_MARKUP.sub("", text).replace("|", " | ").split())
 
 
 def digest_in_a_note(text: str, path: str) -> str:

@@ -54,7 +54,7 @@ def start_of(parent: str) -> str:
 
 def redate(session: Session, source_id: int, dates: Mapping[str, tuple[datetime, str]]) -> None:
     """Format 0001 kept no `dated_by`, and believed dates in the future. Both are by key."""
-    for line in _with_keys(session, source_id, dates):
+    for line in with_keys(session, source_id, dates):
         time, dated_by = dates[line.key or ""]
         for row in claims_on(session, [line]):
             row.dated_by = dated_by
@@ -64,14 +64,14 @@ def redate(session: Session, source_id: int, dates: Mapping[str, tuple[datetime,
 
 def rekey(session: Session, source_id: int, new_keys: Mapping[str, str]) -> None:
     earlier = edited_into(session, new_keys)
-    for row in _with_keys(session, source_id, new_keys):
+    for row in with_keys(session, source_id, new_keys):
         row.key = new_keys[row.key or ""]
     for row in earlier:
         row.became = new_keys[row.became or ""]
 
 
 def mark_gone(session: Session, source_id: int, became: Mapping[str, str | None]) -> list[LineRow]:
-    rows = _with_keys(session, source_id, became)
+    rows = with_keys(session, source_id, became)
     for row in rows:
         row.is_gone, row.became = True, became[row.key or ""]
     return rows
@@ -80,11 +80,6 @@ def mark_gone(session: Session, source_id: int, became: Mapping[str, str | None]
 def edited_into(session: Session, keys: Collection[str]) -> list[LineRow]:
     """The earlier revisions of these lines, one step back."""
     return [row for batch in batches(keys) for row in session.scalars(select(LineRow).where(LineRow.became.in_(batch)))]
-
-
-def earlier_readings(session: Session, episode: EpisodeRow, keys: Collection[str]) -> list[LineRow]:
-    """Of these lines of the episode, which `--again` has read once more."""
-    return [row for row in _with_keys(session, episode.source_id, keys) if row.episode_id != episode.id]
 
 
 def claims_on(session: Session, lines: Iterable[LineRow]) -> list[ClaimRow]:
@@ -110,7 +105,7 @@ def is_read_again(session: Session, episode_id: int, numbers: Collection[int]) -
     return any(was.text == line.text and was.became == line.key for was in earlier for line in lines)
 
 
-def _with_keys(session: Session, source_id: int, keys: Collection[str]) -> list[LineRow]:
+def with_keys(session: Session, source_id: int, keys: Collection[str]) -> list[LineRow]:
     query = _of(select(LineRow), source_id).where(~LineRow.is_gone)
     return [row for batch in batches(keys) for row in session.scalars(query.where(LineRow.key.in_(batch)))]
 

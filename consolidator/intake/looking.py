@@ -17,7 +17,7 @@ from consolidator.intake.contexts import reframe, with_edited_context
 from consolidator.intake.echoes import without_echoes
 from consolidator.intake.first_look import FirstLook
 from consolidator.intake.moves import Moves
-from consolidator.intake.revisions import Revision, refile_if_stated, revision_of
+from consolidator.intake.revisions import Revision, revision_of
 from consolidator.intake.selection import Selection
 from consolidator.memory.forgotten import ForgottenLines
 from consolidator.memory.known_projects import KnownProjects
@@ -26,7 +26,8 @@ from consolidator.picking.framing import only_turns
 from episodes.databases.naming import file_of
 from episodes.dates import modified
 from episodes.keys import first_format_keys
-from episodes.model import Episode, Line, ReadOptions
+from episodes.model import Episode, Line, Project, ReadOptions
+from episodes.readers import notes
 from episodes.reading import read_episode
 from store import claims, positions
 from store import lines as stored
@@ -46,6 +47,7 @@ class Changes:
     moved_from: int | None = None  # a source's id
     first_look: FirstLook | None = None
     revision: Revision = field(default_factory=Revision)
+    stated_project: Project | None = None  # by the front matter, of a note whose lines have new keys
 
 
 @dataclass(frozen=True)
@@ -185,10 +187,16 @@ class Looker:
                 source = session.get(SourceRow, changes.moved_from) if changes.moved_from else source
             if source and episode.lines:  # an emptied file is like a deleted one, which changes nothing
                 changes.revision = self._revision(session, source, episode, options)
+                changes.stated_project = self._stated_project(episode, options) if changes.revision.rekeyed else None
         if source and source.first_look_from and source.first_look_from <= self.floor:
             return changes, FirstLook(source.first_look_from, frozenset(source.too_old or ()))
         changes.first_look = FirstLook.at(episode.lines, self.floor)
         return changes, changes.first_look
+
+    def _stated_project(self, episode: Episode, options: ReadOptions) -> Project | None:
+        project = episode.lines[0].project
+        is_stated = episode.format == notes.FORMAT and notes.states_its_project(episode.source, options)
+        return project if is_stated and not self.known_projects.excludes(project) else None
 
     def _revision(self, session: Session, source: SourceRow, episode: Episode, options: ReadOptions) -> Revision:
         stored_keys = stored.stored_keys(session, source.id, self._machine)
@@ -198,7 +206,6 @@ class Looker:
             lost = [each for each in stored.stored_lines(session, source.id, self._machine) if each.key in lost_keys]
             has_one_day = day_begun(episode, options) is not None
             revision = revision_of(episode, lost, new, self.known_projects.name, has_one_day)
-            refile_if_stated(revision, episode, lost, options)
             lines = {line.key: line for line in episode.lines}
             gone = {old: lines.get(revision.gone[old.key] or "") for old in lost if old.key in revision.gone}
             unchanged = [line for line in episode.lines if line.key in stored_keys]

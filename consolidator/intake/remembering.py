@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from consolidator.base import when
 from consolidator.intake.backlog import Backlog, Plan
 from consolidator.intake.looking import Changes
-from consolidator.memory import withdrawing
+from consolidator.memory import refiling, withdrawing
 from store import lines as stored
 from store import positions
 from store.claims import batches
@@ -40,3 +40,5 @@ def _apply(session: Session, path: Path, changes: Changes) -> None:
     stored.mark_gone(session, source.id, dict.fromkeys(changes.revision.cleared))
     stored.rekey(session, source.id, changes.revision.rekeyed)
     stored.redate(session, source.id, changes.revision.redated)
+    if changes.stated_project:
+        refiling.file_lines(session, source.id, changes.revision.rekeyed.values(), changes.stated_project)

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from episodes.keys import first_format_keys
 from episodes.markdown.home import is_a_name_for_home
-from episodes.model import UNKNOWN, Episode, Line, Project, ReadOptions, folded
+from episodes.model import UNKNOWN, Episode, Line, Project, folded
 from episodes.readers import notes
 from episodes.secrets import MASK
 from store.lines import StoredLine, squeezed, start_of
@@ -19,6 +19,7 @@ from store.lines import StoredLine, squeezed, start_of
 _LEAST_LIKENESS = 65  # of an edited line to what it was, from 0 to 100
 _MOST_COMPARED = 2_000  # new lines, for each line that is gone
 _TITLE, _LETTERS = re.compile(r"#[^#]"), re.compile(r"[^\W\d_]")
+_FIRST_CELL = re.compile(r"\|[^|]+\|")
 _TELLING_LENGTH = 20  # a line this long is not inside another by chance
 
 
@@ -90,14 +91,6 @@ def revision_of(
     revision.gone |= {key: key for key in below}
     # Only a person's own edits take a fact along.
     return revision if episode.format == notes.FORMAT else replace(revision, gone={})
-
-
-def refile_if_stated(revision: Revision, episode: Episode, lost: Sequence[StoredLine], options: ReadOptions) -> None:
-    """A name that is learned later is no edit, but one that a person puts in the front matter is."""
-    unfiled = {old.key for old in lost if old.project == UNKNOWN.name}
-    keys = [old for old, key in revision.rekeyed.items() if old in unfiled and key not in revision.redated]
-    if keys and episode.format == notes.FORMAT and notes.states_its_project(episode.source, options):
-        revision.gone |= {old: revision.rekeyed.pop(old) for old in keys}
 
 
 def _says_something_else(was: str | None, now: str | None) -> bool:
@@ -183,9 +176,11 @@ def _alike(old: str, texts: Mapping[str, str]) -> Iterator[tuple[float, str]]:
         yield score, key
     if len(old) >= _TELLING_LENGTH:  # it may have grown to any length
         yield from ((_LEAST_LIKENESS, key) for key, text in texts.items() if old.strip("-*+.") in text)
-    if len(cells := _cells(old)) > 1:  # or its table may have new columns
-        yield from ((_LEAST_LIKENESS, key) for key, text in texts.items() if cells <= _cells(text))
+    if first_cell := _FIRST_CELL.match(old):
+        rows = ((key, text) for key, text in texts.items() if text.startswith(first_cell[0]))
+        yield from ((_LEAST_LIKENESS, key) for key, text in rows if _has_gained_columns(old, text))
 
 
-def _cells(row: str) -> set[str]:
-    return set(filter(None, row.split("|"))) if row.startswith("|") else set()
+def _has_gained_columns(old: str, row: str) -> bool:
+    cells = iter(row.split("|"))
+    return row.count("|") > old.count("|") and all(cell in cells for cell in old.split("|"))

@@ -1,21 +1,23 @@
-"""Finds the claims in `unknown` that belong to a project whose name has just become known."""
+"""The claims in `unknown` that belong to a project which has just become known."""
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from sqlalchemy.orm import Session
 
 from consolidator.base.config import Settings
+from consolidator.memory import moving
 from consolidator.memory.known_projects import KnownProjects
 from episodes.markdown.home import name_in_path
 from episodes.markdown.learned import spellings_of
-from episodes.model import UNKNOWN, EpisodeError, Line
+from episodes.model import UNKNOWN, EpisodeError, Line, Project
 from episodes.projects import ProjectNames
 from episodes.readers import notes
 from episodes.reading import read_episode
 from store import claims, projects
+from store import lines as stored
 from store.database import Store
 from store.tables import ClaimRow
 
@@ -42,6 +44,17 @@ def still_unfiled(session: Session, ids: Sequence[int]) -> list[ClaimRow]:
     """Someone may have moved or forgotten one meanwhile."""
     left = sorted(set(ids).intersection(_unfiled_ids(session)))
     return [row for batch in claims.batches(left) for row in claims.with_ids(session, batch)]
+
+
+def file_lines(session: Session, source_id: int, keys: Collection[str], project: Project) -> None:
+    """A person has put the project in a note's front matter. Its facts move with their decisions."""
+    unknown = projects.with_key(session, UNKNOWN.key)
+    lines = [line for line in stored.with_keys(session, source_id, keys) if unknown and line.project_id == unknown.id]
+    if lines:
+        home = projects.ensure(session, project.key, project.name)
+        moving.move(session, still_unfiled(session, [row.id for row in stored.claims_on(session, lines)]), home)
+        for line in lines:
+            line.project_id = home.id
 
 
 def _unfiled_ids(session: Session) -> Sequence[int]:

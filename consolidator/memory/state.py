@@ -95,6 +95,15 @@ def _cut_loose(session: Session, row: ClaimRow) -> None:
     index(session, row)
 
 
+def take_over(session: Session, proposal: ClaimRow, fact: ClaimRow, reason: str) -> None:
+    """The next run compares it with its other neighbours."""
+    rule(proposal, ClaimVerdict.KEEP, None, None, reason)
+    await_reconciling(proposal)
+    activate(proposal)
+    supersede(fact, proposal.id)
+    index(session, proposal)
+
+
 def original(session: Session, row: ClaimRow) -> ClaimRow:
     """The claim that it repeats, or else itself."""
     return session.get_one(ClaimRow, row.repeats_id or row.id)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from consolidator.memory import journal, rejections, state
 from consolidator.memory.reconcile import settling, timeline
 from consolidator.memory.reconcile.relation import rewords
-from consolidator.memory.standing import named, wordings
+from consolidator.memory.standing import named, proposed_for, wordings
 from store import claims
 from store import lines as stored
 from store.tables import Action, ClaimRow, ClaimVerdict, FactStatus
@@ -33,15 +33,14 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
         for each in row.own_citations:
             if each.line in keys:
                 heirs[keys[each.line]].append(row)
-    for line in stored.earlier_readings(session, new[0].episode, heirs) if heirs else ():
-        _follow_moves(session, heirs[line.key or ""], stored.claims_on(session, [line]))
+    _repeat_moved_facts(session, heirs)
     for line in stored.edited_into(session, heirs):
         rows, olds = heirs[line.became or ""], stored.claims_on(session, [line])
         # An edit of its project outweighs a move.
         _follow_moves(session, [row for row in rows if row.project_id == line.project_id], olds)
         for row in rows:
             rejections.carry_over(session, row, line)
-        changed = [row for row in rows if all(row.text_key != old.text_key for old in olds)]
+        changed = [row for row in rows if not any(_is_unchanged(row, old) for old in olds)]
         for old in olds:
             twins = [row for row in rows if (row.text_key, row.project_id) == (old.text_key, old.project_id)]
             # A line that is split or wrapped anew leaves some of its sentences on other lines.
@@ -55,15 +54,22 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
                 _replace(session, rows, old)
 
 
+def _is_unchanged(row: ClaimRow, old: ClaimRow) -> bool:
+    """In its own words, whatever it stands under."""
+    own, earlier = ([each.quote for each in claim.own_citations] for claim in (row, old))
+    return row.text_key == old.text_key or own == earlier
+
+
 def _replace(session: Session, rows: Sequence[ClaimRow], old: ClaimRow) -> None:
-    if old.verdict != ClaimVerdict.DROP and not timeline.is_backed(old):
+    if old.verdict != ClaimVerdict.DROP and not _is_backed(old):
         _doubt_if_overtaken(session, rows, old)
         _take_out(session, old, ClaimVerdict.DROP, CORRECTED, f"its line was edited, and now gives {named(rows[0])}")
 
 
 def _propose_if_approved(session: Session, changed: Sequence[ClaimRow], old: ClaimRow) -> None:
     """That its line was edited is known, so no judge need see a conflict."""
-    for fact in wordings(session, state.original(session, old))[-1:]:
+    target = proposed_for(session, old) if old.verdict == ClaimVerdict.REVIEW else None
+    for fact in wordings(session, target or state.original(session, old))[-1:]:
         rows = [row for row in changed if row.verdict == ClaimVerdict.KEEP and row.project_id == fact.project_id]
         if rows and fact.status == FactStatus.ACTIVE and timeline.is_approved(fact):
             likest = max(rows, key=lambda each: fuzz.ratio(each.text, old.text))
@@ -82,14 +88,29 @@ def _doubt_if_overtaken(session: Session, rows: Sequence[ClaimRow], old: ClaimRo
 
 
 def _follow_moves(session: Session, rows: Sequence[ClaimRow], olds: Sequence[ClaimRow]) -> None:
-    """A person who has refiled a fact need not do so again when its line is read anew. A line can give several."""
+    """A person who has refiled a fact need not do so again after correcting it. A line can give several facts."""
     for row in rows if olds else ():
         old = max(olds, key=lambda each: (fuzz.ratio(each.text, row.text), each.verdict == ClaimVerdict.KEEP))
         fact = state.original(session, old)
-        was_moved = any(each.action == Action.MOVE and not each.undone_at for each in fact.decisions)
-        if was_moved and row.project_id != old.project_id and not old.project.archived_at:
+        if _was_moved(fact) and not fact.project.archived_at:
             with journal.decision(session, row, Action.MOVE):
-                state.refile(session, row, old.project_id, {row.id})
+                state.refile(session, row, fact.project_id, {row.id})
+
+
+def _repeat_moved_facts(session: Session, heirs: Mapping[str, Sequence[ClaimRow]]) -> None:
+    """`--again` must not put a fact back where a person took it from. With no decision, the move can be undone."""
+    episode = next((row.episode for rows in heirs.values() for row in rows), None)
+    lines = stored.with_keys(session, episode.source_id, heirs) if episode else []
+    for line in (line for line in lines if episode and line.episode_id != episode.id):
+        facts = {old.text_key: state.original(session, old) for old in stored.claims_on(session, [line])}
+        for row in heirs[line.key or ""]:
+            if (fact := facts.get(row.text_key)) and fact.is_a_fact and _was_moved(fact):
+                state.make_repeat(session, row, fact)
+                state.mark_settled(row)
+
+
+def _was_moved(fact: ClaimRow) -> bool:
+    return any(each.action == Action.MOVE and not each.undone_at for each in fact.decisions)
 
 
 def _repeat(session: Session, row: ClaimRow, old: ClaimRow) -> None:
@@ -104,7 +125,7 @@ def review_the_unbacked(session: Session) -> int:
     """For the end of a run, when all that may back a fact has been read. What comes back may be unbacked too."""
     sent = 0
     while unbacked := [
-        row for row in claims.where(session, is_withdrawn=True, status=FactStatus.ACTIVE) if not timeline.is_backed(row)
+        row for row in claims.where(session, is_withdrawn=True, status=FactStatus.ACTIVE) if not _is_backed(row)
     ]:
         for row in unbacked:
             _take_out(session, row, ClaimVerdict.REVIEW, DELETED, "its note no longer says it, and nothing else does")
@@ -112,7 +133,22 @@ def review_the_unbacked(session: Session) -> int:
     return sent
 
 
+def _is_backed(row: ClaimRow) -> bool:
+    """By another line, or by a person."""
+    was_put_back = any(each.action == Action.WITHDRAW and each.undone_at for each in row.decisions)
+    return was_put_back or timeline.is_approved(row) or any(not each.is_withdrawn for each in timeline.sayings(row))
+
+
+def _give_way(session: Session, row: ClaimRow) -> None:
+    """To the latest proposal against it, or else an older value would come back, or none be active."""
+    waiting = claims.where(session, replaces_id=row.id, verdict=ClaimVerdict.REVIEW, label="proposal")
+    if heir := max((each for each in waiting if not each.is_withdrawn), key=timeline.moment, default=None):
+        state.take_over(session, heir, row, "what it might have replaced is no longer in its note")
+
+
 def _take_out(session: Session, row: ClaimRow, verdict: ClaimVerdict, label: str, reason: str) -> None:
     with journal.decision(session, row, Action.WITHDRAW):
+        if label == DELETED:
+            _give_way(session, row)
         state.rule_with_a_finding(row, verdict, NAME, label, reason)
         state.retract(session, row)

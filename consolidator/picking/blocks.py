@@ -19,6 +19,7 @@ _MARK = re.compile(r"(?:(?:[-*+•]|>(?! +\d+[^\d.)])|#{1,6}|\d{1,3}[.)])\s+)+")
 _HEADING = re.compile(r"#+\s")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
+_RULE_OF_A_TABLE = re.compile(r"\|[|: ]*[-=–—─][-=–—─+|: ]*")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 
 
@@ -42,7 +43,7 @@ def is_row(line: Line) -> bool:
 
 
 def is_a_tables_rule(line: Line) -> bool:
-    return is_row(line) and not any(map(str.isalnum, line.text))
+    return bool(_RULE_OF_A_TABLE.fullmatch(line.text))
 
 
 def is_heading(line: Line) -> bool:

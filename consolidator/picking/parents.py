@@ -11,7 +11,6 @@ from typing import NamedTuple
 from consolidator.picking.blocks import Block, is_a_block_quote, is_a_tables_rule, is_heading, is_prose, is_row, plain
 from consolidator.picking.framing import WORDS_OF_A_SCOPE, only_turns, turning_words
 from consolidator.picking.wrapping import COLONS, breaks_off
-from consolidator.text.tokens.scan import hard_tokens
 from episodes.markdown.outline import is_beside
 from episodes.model import Line
 
@@ -62,12 +61,14 @@ class Parents:
         return sorted({each.whole.n: each for each in found}.values(), key=lambda each: each.whole.n)
 
     def heads_a_table(self, line: Line) -> bool:
-        """With no rule under it, a first row may be one like the others."""
+        """With no rule under it, a first row is one like the others."""
         below = self._by_number.get(line.n + 1)
-        if not (is_row(line) and below and is_row(below.whole) and below.whole.parents[-1:] == (line.n,)):
-            return False
-        names_its_values = not hard_tokens(line.text) and hard_tokens(below.whole.text)
-        return is_a_tables_rule(below.whole) or bool(names_its_values or turning_words(line.text))
+        return (
+            below is not None
+            and below.whole.parents[-1:] == (line.n,)
+            and is_row(line)
+            and is_a_tables_rule(below.whole)
+        )
 
     def _governs(self, parent: Line, line: Line) -> bool:
         """A plain log's first entry is the parent of the next ones, and no heading for them."""

@@ -28,6 +28,7 @@ _ROUTINE_FROM, _OPENING_WORDS = 3, 4
 _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _QUESTION_MARKS = ("?", "？")
+_YES_OR_NO = re.compile(r"\W*(?:yes|yeah|yep|no|nope)[,.!]", re.IGNORECASE)
 _WHOM_TO_ASK = re.compile(r"\? \((?:ask|check|confirm|verify|tbd|tbc)\b[^()]{0,80}\)\Z", re.IGNORECASE)
 
 
@@ -109,7 +110,12 @@ def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
             placed = replace(statement, stage=stage, about_to_edit=files, prompts_to_come=prompts)
             yield replace(placed, question=question, is_narration=is_narration)
             question = question if frames_the_turn else None
-        question = turn[-1] if turn[0].role != "note" and closing_question(turn[-1]) else None
+        question = turn[-1] if turn[0].role != "note" and following and _answers(following[0], turn[-1]) else None
+
+
+def _answers(reply: Line, line: Line) -> bool:
+    """A sentence after a question may answer it or take it back. Then only a yes or a no is about the question."""
+    return bool(closing_question(line) and (is_a_question(line.text) or _YES_OR_NO.match(reply.text)))
 
 
 def _in_turn(turn: Sequence[Line], parents: Parents) -> Iterator[Statement]:

@@ -136,9 +136,7 @@ def _admit(
     by_person = row.check == state.PERSON
     weaker = [] if by_person else [fact for fact in rivals + unclear if _only_seems_later(fact, row)]
     rivals, unclear = ([fact for fact in facts if fact not in weaker] for facts in (rivals, unclear))
-    # One whose lines are gone is on its way out, and would leave no value active.
-    standing = ([fact for fact in facts if timeline.is_backed(fact)] for facts in (rivals, unclear, weaker))
-    if not by_person and (obstacle := _obstacle(row, *standing)):
+    if not by_person and (obstacle := _obstacle(row, rivals, unclear, weaker)):
         propose(session, row, *obstacle)
     else:
         for fact in weaker:

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from consolidator.memory import state
 from store import claims
-from store.tables import Action, ClaimRow, ClaimVerdict, FactStatus
+from store.tables import ClaimRow, ClaimVerdict, FactStatus
 
 Moment = tuple[datetime, int, int]
 
@@ -23,13 +23,6 @@ def sayings(fact: ClaimRow) -> list[ClaimRow]:
 
 def is_approved(fact: ClaimRow) -> bool:
     return any(each.check == state.PERSON for each in sayings(fact))
-
-
-def is_backed(row: ClaimRow) -> bool:
-    """By a line that is still in its note, or by a person."""
-    if any(not each.is_withdrawn for each in sayings(row)) or is_approved(row):
-        return True
-    return any(each.action == Action.WITHDRAW and each.undone_at for each in row.decisions)
 
 
 def last_said(fact: ClaimRow) -> Moment:

@@ -131,8 +131,8 @@ def test_an_edit_of_an_approved_facts_line_is_a_proposal(cli, vault, decision):
     night(cli, vault / "team.md", "- The gateway is owned by Dana.")
     cli(decision[0], cli.json("facts")[0]["id"], *decision[1:])
     approved = cli.texts("facts")
-    edited = "The gateway is owned by Priya."
-    assert night(cli, vault / "team.md", f"- {edited}") == (approved, [edited])
+    for edited in ("The gateway is owned by Priya.", "The gateway is owned by Sam."):
+        assert night(cli, vault / "team.md", f"- {edited}") == (approved, [edited])
     cli("approve", cli.json("review")[0]["id"])
     assert cli.texts("facts") == [edited]
 
@@ -148,26 +148,38 @@ def test_a_line_that_was_moved_to_a_topic_note_and_then_updated_revives_no_old_v
     night(cli, vault / f"{day(2)}.md", f"- {CACHE}", f"- {OLD}")
     write(vault / f"{day(2)}.md", f"- {CACHE}")
     assert night(cli, vault / "api.md", f"- {OLD}") == ([OLD, CACHE], [])
-    assert night(cli, vault / "api.md", f"- {NEW}") == ([NEW, CACHE], [])
+    for _ in range(2):
+        assert night(cli, vault / "api.md", f"- {NEW}") == ([NEW, CACHE], [OLD])
+
+
+def test_a_line_that_is_only_touched_does_not_give_way_to_an_undated_one(cli, vault):
+    night(cli, vault / f"{day(2)}.md", f"- {NEW}")
+    write(vault / "api.md", f"- {OLD}")
+    assert night(cli, vault / f"{day(2)}.md", f"- {NEW} {CACHE}") == ([NEW, CACHE], [OLD])
 
 
 def test_a_line_that_is_moved_and_updated_on_one_day_is_current(cli, vault):
     night(cli, vault / "inbox.md", f"- {CACHE}", f"- {OLD}")
     write(vault / "inbox.md", f"- {CACHE}")
-    assert night(cli, vault / "api.md", f"- {NEW}") == ([NEW, CACHE], [])
+    for _ in range(2):
+        assert night(cli, vault / "api.md", f"- {NEW}") == ([NEW, CACHE], [OLD])
 
 
 def test_a_project_that_is_put_in_the_front_matter_takes_the_notes_facts(cli, vault):
     (vault / "topic.md").write_text(f"- {CACHE}\n")
     cli()
-    assert [each["project"] for each in cli.json("facts")] == ["unknown"]
-    assert night(cli, vault / "topic.md", f"- {CACHE}") == ([CACHE], [])
+    [fact] = cli.json("facts")
+    assert fact["project"] == "unknown"
+    cli("edit", fact["id"], reworded := "Carts are cached in Redis.")
+    assert night(cli, vault / "topic.md", f"- {CACHE}") == ([reworded], [])
     assert [each["project"] for each in cli.json("facts")] == ["kiln"]
 
 
 def test_a_moved_fact_does_not_come_back_when_its_line_is_read_again(cli, vault):
     night(cli, vault / f"{day(1)}.md", f"- {CACHE}")
-    cli("move", cli.json("facts")[0]["id"], "--to", "loom")
-    for _ in range(2):
-        cli("--again")
-        assert [each["project"] for each in cli.json("facts")] == ["loom"]
+    [fact] = cli.json("facts")
+    for decision, project in [(["move", fact["id"], "--to", "loom"], "loom"), (["undo", fact["id"]], "kiln")]:
+        cli(*decision)
+        for _ in range(2):
+            cli("--again")
+            assert [each["project"] for each in cli.json("facts")] == [project]

@@ -112,8 +112,11 @@ def test_an_open_task_is_never_picked(cli, note, picks_all, task):
         ("assistant: Start it with:\nassistant: ```\nassistant: make up\nassistant: ```", ["Start it with: `make up`"]),
         ("## Hosts\n| Name | Port |\n|---|---|\n| alder | 80 |", ["Hosts: Name: alder; Port: 80"]),
         ("| Dana | billing |\n| Sam | search |", ["Dana | billing", "Sam | search"]),
-        ("| Host | Old port |\n| alder | 80 |", ["Host: alder; Old port: 80"]),
-        ("| Never use | Use |\n| tabs | spaces |", ["Never use: tabs; Use: spaces"]),
+        ("| Owner | Dana |\n| Port | 80 |\n| | |", ["Owner | Dana", "Port | 80"]),
+        (
+            "user: Should we use MySQL? Forget that and describe what we have.\nassistant: The database is Postgres.",
+            ["Should we use MySQL?", "Forget that and describe what we have.", "The database is Postgres."],
+        ),
         ("| Name | Port |\n|-|-|\n| alder | 80 |\n| | |", ["Name: alder; Port: 80"]),
         (
             "# Common mistakes\n## Git\n### Releases\n- Push to main",

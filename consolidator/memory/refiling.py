@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 
 from consolidator.base.config import Settings
-from consolidator.memory import moving
+from consolidator.memory import state
 from consolidator.memory.known_projects import KnownProjects
 from episodes.markdown.home import name_in_path
 from episodes.markdown.learned import spellings_of
@@ -19,7 +19,7 @@ from episodes.reading import read_episode
 from store import claims, projects
 from store import lines as stored
 from store.database import Store
-from store.tables import ClaimRow
+from store.tables import ClaimRow, FactStatus
 
 
 def unfiled_of(name: str, settings: Settings, store: Store, warn: Callable[[str], None]) -> list[int]:
@@ -50,11 +50,19 @@ def file_lines(session: Session, source_id: int, keys: Collection[str], project:
     """A person has put the project in a note's front matter. Its facts move with their decisions."""
     unknown = projects.with_key(session, UNKNOWN.key)
     lines = [line for line in stored.with_keys(session, source_id, keys) if unknown and line.project_id == unknown.id]
-    if lines:
-        home = projects.ensure(session, project.key, project.name)
-        moving.move(session, still_unfiled(session, [row.id for row in stored.claims_on(session, lines)]), home)
-        for line in lines:
-            line.project_id = home.id
+    if not lines:
+        return
+    home = projects.ensure(session, project.key, project.name)
+    rows = [row for row in stored.claims_on(session, lines) if row.project_id == lines[0].project_id]
+    for row in rows:
+        rows += [each for each in claims.where(session, edit_of_id=row.id) if each not in rows]
+    together = {row.id for row in rows}
+    for row in rows:
+        state.refile(session, row, home.id, together)
+    for row in (row for row in rows if row.status == FactStatus.ACTIVE):
+        state.await_reconciling(row)  # as a new line would be, with the same care for weak dates
+    for line in lines:
+        line.project_id = home.id
 
 
 def _unfiled_ids(session: Session) -> Sequence[int]:

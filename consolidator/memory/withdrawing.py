@@ -50,7 +50,7 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
             if twins:
                 _repeat(session, twins[0], old)
             else:
-                _propose_if_approved(session, changed, old)
+                _propose_if_approved(session, [row for row in changed if _likest(olds, row) is old], old)
                 _replace(session, rows, old)
 
 
@@ -72,8 +72,13 @@ def _propose_if_approved(session: Session, changed: Sequence[ClaimRow], old: Cla
     for fact in wordings(session, target or state.original(session, old))[-1:]:
         rows = [row for row in changed if row.verdict == ClaimVerdict.KEEP and row.project_id == fact.project_id]
         if rows and fact.status == FactStatus.ACTIVE and timeline.is_approved(fact):
-            likest = max(rows, key=lambda each: fuzz.ratio(each.text, old.text))
-            settling.propose(session, likest, fact, "its line was edited since it gave {}, which a person approved")
+            why = "its line was edited since it gave {}, which a person approved"
+            settling.propose(session, _likest(rows, old), fact, why)
+
+
+def _likest(rows: Sequence[ClaimRow], to: ClaimRow) -> ClaimRow:
+    """A line can give several facts."""
+    return max(rows, key=lambda each: (fuzz.ratio(each.text, to.text), each.verdict == ClaimVerdict.KEEP))
 
 
 def _doubt_if_overtaken(session: Session, rows: Sequence[ClaimRow], old: ClaimRow) -> None:
@@ -88,10 +93,9 @@ def _doubt_if_overtaken(session: Session, rows: Sequence[ClaimRow], old: ClaimRo
 
 
 def _follow_moves(session: Session, rows: Sequence[ClaimRow], olds: Sequence[ClaimRow]) -> None:
-    """A person who has refiled a fact need not do so again after correcting it. A line can give several facts."""
+    """A person who has refiled a fact need not do so again after correcting it."""
     for row in rows if olds else ():
-        old = max(olds, key=lambda each: (fuzz.ratio(each.text, row.text), each.verdict == ClaimVerdict.KEEP))
-        fact = state.original(session, old)
+        fact = state.original(session, _likest(olds, row))
         if _was_moved(fact) and not fact.project.archived_at:
             with journal.decision(session, row, Action.MOVE):
                 state.refile(session, row, fact.project_id, {row.id})
@@ -141,7 +145,7 @@ def _is_backed(row: ClaimRow) -> bool:
 
 def _give_way(session: Session, row: ClaimRow) -> None:
     """To the latest proposal against it, or else an older value would come back, or none be active."""
-    waiting = claims.where(session, replaces_id=row.id, verdict=ClaimVerdict.REVIEW, label="proposal")
+    waiting = claims.where(session, replaces_id=row.id, verdict=ClaimVerdict.REVIEW, label="proposal", repeats_id=None)
     if heir := max((each for each in waiting if not each.is_withdrawn), key=timeline.moment, default=None):
         state.take_over(session, heir, row, "what it might have replaced is no longer in its note")
 

@@ -183,3 +183,33 @@ def test_a_moved_fact_does_not_come_back_when_its_line_is_read_again(cli, vault)
         for _ in range(2):
             cli("--again")
             assert [each["project"] for each in cli.json("facts")] == [project]
+
+
+def test_a_note_that_gets_a_project_does_not_outrank_a_dated_one(cli, vault):
+    (vault / "topic.md").write_text(f"- {OLD}\n")
+    night(cli, vault / f"{day(3)}.md", f"- {NEW}")
+    assert night(cli, vault / "topic.md", f"- {OLD}") == ([NEW], [OLD])
+
+
+def test_a_note_that_gets_a_project_leaves_another_note_its_fact(cli, vault):
+    for name in ("a.md", "b.md"):
+        (vault / name).write_text(f"- {CACHE}\n")
+    cli()
+    for name, project, filed in [("a.md", "loom", ["loom", "unknown"]), ("b.md", "kiln", ["kiln", "loom"])]:
+        write(vault / name, f"- {CACHE}", project=project)
+        cli()
+        assert sorted(each["project"] for each in cli.json("facts")) == filed
+
+
+def test_a_rejected_proposal_does_not_take_over_through_its_repeat(cli, vault):
+    night(cli, vault / f"{day(2)}.md", f"- {CACHE}", f"- {NEW}")
+    write(vault / "a.md", f"- {OLD}")
+    night(cli, vault / "b.md", f"- {OLD}")
+    cli("reject", cli.json("review")[0]["id"])
+    assert night(cli, vault / f"{day(2)}.md", f"- {CACHE}") == ([CACHE], [NEW])
+
+
+def test_a_correction_beside_an_approved_sentence_is_no_proposal_against_it(cli, vault):
+    night(cli, vault / "team.md", f"- {CACHE} {OLD}")
+    cli("approve", cli.json("facts", "Redis")[0]["id"])
+    assert night(cli, vault / "team.md", f"- {NEW}") == ([NEW, CACHE], [])

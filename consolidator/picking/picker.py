@@ -13,13 +13,10 @@ from episodes.text import ELLIPSIS
 
 PICKED_FROM = {
     "note": 0.1,
-    "foreign note": 0.12,  # through the gloss, passing remarks score higher
-    "user": 0.15,
     "assistant": 0.2,  # below this, its statements are as likely to go stale within the session as to last
-    "midway": 0.3,  # the same, where the session has more time to overtake them
     "long prompt": 0.3,  # below this, it is mostly pasted output
+    "other": 0.15,  # prompts, and notes that are read through the gloss, are less often worth what they score
 }
-MIDWAY_FROM = 2  # prompts to come
 NEAR_MISS = 0.08  # from here, a statement can be picked for another reason. "All tests pass" scores less
 RULE_FROM = 0.4
 LONGEST_STATEMENT = 1_000  # bytes. A part of a sentence may say the opposite of the whole.
@@ -69,11 +66,12 @@ class Picker:
 
 
 def _picked_from(statement: Statement) -> float:
-    if statement.role == "assistant" and statement.prompts_to_come >= MIDWAY_FROM:
-        return PICKED_FROM["midway"]
-    if statement.role == "note" and statement.is_foreign:
-        return PICKED_FROM["foreign note"]
-    return PICKED_FROM["long prompt" if statement.is_in_a_long_prompt else statement.role]
+    if statement.role == "assistant":
+        return PICKED_FROM["assistant"]
+    if statement.is_in_a_long_prompt:
+        return PICKED_FROM["long prompt"]
+    is_an_english_note = statement.role == "note" and not statement.is_foreign
+    return PICKED_FROM["note" if is_an_english_note else "other"]
 
 
 def _form_that_states_nothing(statement: Statement) -> str | None:

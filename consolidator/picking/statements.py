@@ -46,7 +46,6 @@ class Statement:
     is_in_an_open_task: bool = False
     stage: Stage = "talk"
     about_to_edit: frozenset[str] = frozenset()  # names of files
-    prompts_to_come: int = 0
     is_routine: bool = False  # that day's notes open many statements with the same words
     is_before_a_fix: bool = False  # it tells of a fault, and the fix follows
     shown_after: Line | None = None  # in a prompt, the lead-in or heading of what may be pasted text
@@ -99,16 +98,14 @@ def _opening(statement: Statement) -> tuple[date, str] | None:
 def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
     parents = Parents(lines)
     turns = [list(turn) for _, turn in groupby(lines, lambda line: line.role)]
-    question, prompts = None, sum(turn[0].role == "user" for turn in turns)
+    question = None
     for turn, following, (stage, files) in zip(turns, [*turns[1:], []], stages_of(turns), strict=False):
         if turn[0].role == "tool":
             continue
-        prompts -= turn[0].role == "user"
         is_narration = turn[0].role == "assistant" and bool(following) and following[0].role == "tool"
         frames_the_turn = question is not None and supposes(closing_question(question))
         for statement in _in_turn(turn, parents):
-            placed = replace(statement, stage=stage, about_to_edit=files, prompts_to_come=prompts)
-            yield replace(placed, question=question, is_narration=is_narration)
+            yield replace(statement, question=question, is_narration=is_narration, stage=stage, about_to_edit=files)
             question = question if frames_the_turn else None
         question = turn[-1] if turn[0].role != "note" and following and _answers(following[0], turn[-1]) else None
 

@@ -65,14 +65,12 @@ def test_an_assistants_decision_on_its_way_to_a_tool_is_picked():
     [
         (PORT, 0.09, 0.11),
         (f"user: {PORT}", 0.14, 0.16),
-        ("Der Dienst ist auf dem Port 8410 zu erreichen.", 0.11, 0.13),
+        ("Der Dienst ist auf dem Port 8410 zu erreichen.", 0.14, 0.16),
         (f"assistant: {PORT}", 0.19, 0.21),
-        (f"assistant: {PORT}\nuser: Move it\nuser: to another", 0.19, 0.21),
-        (f"assistant: {PORT}\nuser: Move it\nassistant: Where to?\nuser: Anywhere", 0.29, 0.31),
     ],
 )
 def test_the_score_that_a_statement_needs_depends_on_its_source(line, passed_over_at, picked_at):
-    statement = statements(line)[0]
+    [statement] = statements(line)
     scores = (Score(math.log(each / (1 - each)), 0, "scripted") for each in (passed_over_at, picked_at))
     assert [Picker().rate(statement, each).is_picked for each in scores] == [False, True]
 

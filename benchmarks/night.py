@@ -51,14 +51,16 @@ def words_of(lines: Sequence[Line]) -> list[Line]:
 
 
 def read_once(settings: Settings, logs: dict[str, Sequence[Line]]) -> tuple[float, int]:
-    """Seconds and tokens, with the model loaded and the judge calibrated. Each file is one prompt."""
+    """Seconds and tokens, with the model loaded and the judge calibrated. A file is one prompt, if it fits."""
     options = {"num_ctx": settings.context_tokens, "num_predict": 1}
     request = {"model": settings.model, "raw": True, "options": options}
+    longest = 2 * settings.context_tokens  # characters
     with Models(settings) as models:
         trusted_panel(models, print)
         replies = [
-            models.server.generate(request | {"prompt": "\n".join(line.text for line in words_of(lines))})
-            for lines in logs.values()
+            models.server.generate(request | {"prompt": text[start : start + longest]})
+            for text in ("\n".join(line.text for line in words_of(lines)) for lines in logs.values())
+            for start in range(0, len(text), longest)
         ]
     return sum(each.prompt_eval_duration for each in replies) / 1e9, sum(each.prompt_eval_count for each in replies)
 

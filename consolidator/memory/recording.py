@@ -60,7 +60,8 @@ def record_episode(session: Session, run_id: int, outcome: EpisodeOutcome, write
             rows.append(new_claim(candidate, source.path, **place, project_id=placed_in))
     session.add_all(rows)
     session.flush()
-    withdrawing.correct(session, rows, {line.n: line.key for window, _ in outcome.windows for line in window.lines})
+    keys = {line.n: line.key for window, _ in outcome.windows for line in window.lines}
+    withdrawing.correct(session, episode, rows, keys)
     return rows
 
 

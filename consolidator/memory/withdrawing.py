@@ -12,7 +12,7 @@ from consolidator.memory.reconcile.relation import rewords
 from consolidator.memory.standing import named, proposed_for, wordings
 from store import claims
 from store import lines as stored
-from store.tables import Action, ClaimRow, ClaimVerdict, FactStatus
+from store.tables import Action, ClaimRow, ClaimVerdict, EpisodeRow, FactStatus
 
 NAME = "source"
 CORRECTED, DELETED = "corrected", "deleted"
@@ -24,7 +24,7 @@ def withdraw(session: Session, source_id: int, gone: Mapping[str, str | None]) -
         row.is_withdrawn = True
 
 
-def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) -> None:
+def correct(session: Session, episode: EpisodeRow, new: Sequence[ClaimRow], keys: Mapping[int, str]) -> None:
     """The claims of an edited line replace those of what it was. `keys` are those of their lines, by number."""
     heirs: defaultdict[str, list[ClaimRow]] = defaultdict(list)
     by_text: defaultdict[tuple[str, int], list[ClaimRow]] = defaultdict(list)
@@ -33,7 +33,7 @@ def correct(session: Session, new: Sequence[ClaimRow], keys: Mapping[int, str]) 
         for each in row.own_citations:
             if each.line in keys:
                 heirs[keys[each.line]].append(row)
-    _repeat_moved_facts(session, heirs)
+    _repeat_moved_facts(session, episode, heirs)
     for line in stored.edited_into(session, heirs):
         rows, olds = heirs[line.became or ""], stored.claims_on(session, [line])
         # An edit of its project outweighs a move.
@@ -101,11 +101,10 @@ def _follow_moves(session: Session, rows: Sequence[ClaimRow], olds: Sequence[Cla
                 state.refile(session, row, fact.project_id, {row.id})
 
 
-def _repeat_moved_facts(session: Session, heirs: Mapping[str, Sequence[ClaimRow]]) -> None:
+def _repeat_moved_facts(session: Session, episode: EpisodeRow, heirs: Mapping[str, Sequence[ClaimRow]]) -> None:
     """`--again` must not put a fact back where a person took it from. With no decision, the move can be undone."""
-    episode = next((row.episode for rows in heirs.values() for row in rows), None)
-    lines = stored.with_keys(session, episode.source_id, heirs) if episode else []
-    for line in (line for line in lines if episode and line.episode_id != episode.id):
+    lines = stored.with_keys(session, episode.source_id, heirs)
+    for line in (line for line in lines if line.episode_id != episode.id):
         facts = {old.text_key: state.original(session, old) for old in stored.claims_on(session, [line])}
         for row in heirs[line.key or ""]:
             if (fact := facts.get(row.text_key)) and fact.is_a_fact and _was_moved(fact):

@@ -62,13 +62,8 @@ class Parents:
 
     def heads_a_table(self, line: Line) -> bool:
         """With no rule under it, a first row is one like the others."""
-        below = self._by_number.get(line.n + 1)
-        return (
-            below is not None
-            and below.whole.parents[-1:] == (line.n,)
-            and is_row(line)
-            and is_a_tables_rule(below.whole)
-        )
+        below = self._by_number.get(line.n + 1) if is_row(line) else None
+        return below is not None and below.whole.parents[-1:] == (line.n,) and is_a_tables_rule(below.whole)
 
     def _governs(self, parent: Line, line: Line) -> bool:
         """A plain log's first entry is the parent of the next ones, and no heading for them."""

@@ -39,9 +39,8 @@ def quote(statement: Statement) -> str:
     if takes_the_sentence_before(statement):
         words = f"{dated(statement.before, statement)} {words}"
         statement = replace(statement, label="") if statement.label in statement.before else statement
-    asked = (
-        f'Asked "{question_in(statement.question)}"' if statement.question and len(words) < _LONGEST_QUESTION else None
-    )
+    question = statement.question if len(words) < _LONGEST_QUESTION else None
+    asked = f'Asked "{question_in(question)}"' if question else None
     subject = " – ".join(filter(None, [when_it_held(statement), asked, *subjects(statement)]))
     return f"{subject}: {words}" if subject else words
 

@@ -229,6 +229,10 @@ class ClaimRow(Table):
         return [each for each in self.citations if not each.is_context]
 
     @property
+    def own_quotes(self) -> list[str]:
+        return [each.quote for each in self.own_citations]
+
+    @property
     def proposed_for(self) -> int | None:
         """The fact that it would replace, even if the proposal has lapsed or was rejected since."""
         return self.replaces_id if any(each.label == "proposal" for each in self.findings) else None

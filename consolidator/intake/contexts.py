@@ -27,7 +27,7 @@ def with_edited_context(
     edited = {old.text: now for old, now in gone.items() if not old.text.startswith("#")}
     outdated: set[str] = set()
     for row in stored.standing_claims(session, source_id) if edited else ():
-        own = [each.quote for each in row.own_citations]
+        own = row.own_quotes
         for above in (each.quote for each in row.citations if each.is_context and squeezed(each.quote) in edited):
             now = edited[squeezed(above)]
             if _terms(above) & _terms(row.text) - _terms(*own, now.text if now else ""):

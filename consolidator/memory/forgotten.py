@@ -57,8 +57,8 @@ class ForgottenLines:
         if task := _TASK.match(texts[0]):
             words = texts[0][task.end() :]
             texts += [mark + each for each in {words, _STAMP.sub("", words)} for mark in ("", *_TASK_MARKS)]
-        texts += [bare(text) for text in texts]
-        by_text = {text_digest(text, time) for text in texts for time in (None, line.time)}
+        forms = {*texts, *map(bare, texts)}
+        by_text = {text_digest(text, time) for text in forms for time in (None, line.time)}
         return not self._digests.isdisjoint(
-            {line.key, *by_text, *(digest_in_a_note(text, str(path)) for text in texts)}
+            {line.key, *by_text, *(digest_in_a_note(text, str(path)) for text in forms)}
         )

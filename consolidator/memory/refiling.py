@@ -48,12 +48,13 @@ def still_unfiled(session: Session, ids: Sequence[int]) -> list[ClaimRow]:
 
 def file_lines(session: Session, source_id: int, keys: Collection[str], project: Project) -> None:
     """A person has put the project in a note's front matter. Its facts move with their decisions."""
-    unknown = projects.with_key(session, UNKNOWN.key)
-    lines = [line for line in stored.with_keys(session, source_id, keys) if unknown and line.project_id == unknown.id]
+    if not (unknown := projects.with_key(session, UNKNOWN.key)):
+        return
+    lines = [line for line in stored.with_keys(session, source_id, keys) if line.project_id == unknown.id]
     if not lines:
         return
     home = projects.ensure(session, project.key, project.name)
-    rows = [row for row in stored.claims_on(session, lines) if row.project_id == lines[0].project_id]
+    rows = [row for row in stored.claims_on(session, lines) if row.project_id == unknown.id]
     for row in rows:
         rows += [each for each in claims.where(session, edit_of_id=row.id) if each not in rows]
     together = {row.id for row in rows}

@@ -30,14 +30,10 @@ def _last_decided(session: Session, row: ClaimRow, earlier: LineRow) -> ClaimRow
     for line in revisions:
         revisions += [each for each in stored.edited_into(session, [line.key or ""]) if each not in revisions]
     for line in sorted(revisions, key=lambda each: -each.episode_id):
-        olds = [old for old in stored.claims_on(session, [line]) if old is not row and _own(old) == _own(row)]
+        olds = [old for old in stored.claims_on(session, [line]) if old is not row and old.own_quotes == row.own_quotes]
         likeness = {old: closeness(old.text, row.text) for old in olds}  # a line can give several facts
         if max(likeness.values(), default=0) >= ASKED_FROM:
             old = state.original(session, max(olds, key=likeness.__getitem__))
             if old.check == state.PERSON:
                 return old
     return None
-
-
-def _own(row: ClaimRow) -> list[str]:
-    return [each.quote for each in row.own_citations]

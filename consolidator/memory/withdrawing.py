@@ -56,8 +56,7 @@ def correct(session: Session, episode: EpisodeRow, new: Sequence[ClaimRow], keys
 
 def _is_unchanged(row: ClaimRow, old: ClaimRow) -> bool:
     """In its own words, whatever it stands under."""
-    own, earlier = ([each.quote for each in claim.own_citations] for claim in (row, old))
-    return row.text_key == old.text_key or own == earlier
+    return row.text_key == old.text_key or row.own_quotes == old.own_quotes
 
 
 def _replace(session: Session, rows: Sequence[ClaimRow], old: ClaimRow) -> None:
@@ -68,6 +67,8 @@ def _replace(session: Session, rows: Sequence[ClaimRow], old: ClaimRow) -> None:
 
 def _propose_if_approved(session: Session, changed: Sequence[ClaimRow], old: ClaimRow) -> None:
     """That its line was edited is known, so no judge need see a conflict."""
+    if not changed:
+        return
     target = proposed_for(session, old) if old.verdict == ClaimVerdict.REVIEW else None
     for fact in wordings(session, target or state.original(session, old))[-1:]:
         rows = [row for row in changed if row.verdict == ClaimVerdict.KEEP and row.project_id == fact.project_id]

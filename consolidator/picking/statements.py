@@ -112,7 +112,7 @@ def _in_turns(lines: Sequence[Line]) -> Iterator[Statement]:
 
 def _answers(reply: Line, line: Line) -> bool:
     """A sentence after a question may answer it or take it back. Then only a yes or a no is about the question."""
-    return bool(closing_question(line) and (is_a_question(line.text) or _YES_OR_NO.match(reply.text)))
+    return bool((is_a_question(line.text) or _YES_OR_NO.match(reply.text)) and closing_question(line))
 
 
 def _in_turn(turn: Sequence[Line], parents: Parents) -> Iterator[Statement]:

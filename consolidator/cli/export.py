@@ -44,7 +44,7 @@ def export_command(
             project_id = project_named(session, project).id if project else None
         if into:
             export = Export(file=into, project=project, max_bytes=max_bytes)
-            changed = update_block(opened, export, by_hand=True)
+            changed = update_block(opened, export, settings.zone, by_hand=True)
             say(f"{short(into)} {'was updated' if changed else 'is up to date'}.")
             if warning := stray_facts_warning(opened, export):
                 output.show_warning(warning)
@@ -59,5 +59,5 @@ def export_command(
                 by_project = {
                     name: list(map(views.claim, rows)) for name, rows in groupby(facts, lambda row: row.project.name)
                 }
-                printed = output.as_json(by_project) if as_json else markdown(facts)
+                printed = output.as_json(by_project) if as_json else markdown(facts, settings.zone)
     click.echo(printed)

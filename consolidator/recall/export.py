@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable, Sequence
+from datetime import tzinfo
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +15,15 @@ from consolidator.base import paths
 from consolidator.base.config import Export, Settings
 from consolidator.base.errors import ConsolidateError
 from consolidator.base.labels import BLOCK_END, BLOCK_START
+from consolidator.base.when import day_said
 from consolidator.memory.opening import why_exports_stay
+from consolidator.picking.glossary import as_english
 from consolidator.recall.filters import with_everywhere
 from consolidator.recall.here import here
 from consolidator.recall.inert import inert
 from consolidator.recall.marked_block import INTRO, with_block
 from consolidator.recall.views import attribution
+from consolidator.text.relative_dates import mentions_a_relative_time
 from episodes.projects import is_in_repository
 from store import claims, projects
 from store.database import Store
@@ -41,36 +45,38 @@ class Refreshed(NamedTuple):
     errors: list[str]
 
 
-def markdown(facts: Sequence[ClaimRow], left_out: int = 0) -> str:
+def markdown(facts: Sequence[ClaimRow], zone: tzinfo, left_out: int = 0) -> str:
     lines = [BLOCK_START, INTRO]
     for project, rows in groupby(
         sorted(facts, key=lambda row: (row.project.name, row.id)), lambda row: row.project.name
     ):
-        lines += ["", _heading(project), "", *map(_bullet, rows)]
+        lines += ["", _heading(project), "", *(_bullet(row, zone) for row in rows)]
     if left_out:
         lines += ["", _LEFT_OUT.format(left_out)]
     return "\n".join([*lines, BLOCK_END])
 
 
-def bounded_markdown(facts: Iterable[ClaimRow], total: int, most_bytes: int) -> str:
+def bounded_markdown(facts: Iterable[ClaimRow], zone: tzinfo, total: int, most_bytes: int) -> str:
     """The first of the facts that fit. Each line is given two bytes for its end, in case the file has CRLF."""
-    room = most_bytes - len(markdown([], total or 1).encode()) - 5
+    room = most_bytes - len(markdown([], zone, total or 1).encode()) - 5
     chosen, projects = [], set()
     for fact in facts:
         heading = 0 if fact.project_id in projects else len(_heading(fact.project.name).encode()) + 6
-        if (size := len(_bullet(fact).encode()) + 2 + heading) <= room:
+        if (size := len(_bullet(fact, zone).encode()) + 2 + heading) <= room:
             room -= size
             chosen.append(fact)
             projects.add(fact.project_id)
-    return markdown(chosen, total - len(chosen))
+    return markdown(chosen, zone, total - len(chosen))
 
 
 def _heading(project: str) -> str:
     return f"## {inert(project)}"
 
 
-def _bullet(fact: ClaimRow) -> str:
-    return f"- {inert(fact.text)} [{attribution(fact)}, fact {fact.id}]"
+def _bullet(fact: ClaimRow, zone: tzinfo) -> str:
+    needs_its_day = mentions_a_relative_time(as_english(fact.text))
+    day = f"{day_said(fact.said_at, fact.dated_by, zone)}, " if needs_its_day else ""
+    return f"- {inert(fact.text)} [{attribution(fact)}, {day}fact {fact.id}]"
 
 
 def _exported(session: Session, export: Export) -> claims.Filter | None:
@@ -81,13 +87,13 @@ def _exported(session: Session, export: Export) -> claims.Filter | None:
     return with_everywhere(session, claims.Filter(project_id=project.id)) if project else None
 
 
-def _block(session: Session, export: Export) -> str:
+def _block(session: Session, export: Export, zone: tzinfo) -> str:
     if (only := _exported(session, export)) is None:
-        return markdown([])
+        return markdown([], zone)
     ids = [each for each in (only.project_id, only.also_project_id) if each is not None]
     ranking = Ranking(query_in(session), ids or None)
     best = [fact.id for fact in ranking.best(export.max_bytes // _SHORTEST_BULLET)]
-    return bounded_markdown(claims.with_ids(session, best), ranking.count(), export.max_bytes)
+    return bounded_markdown(claims.with_ids(session, best), zone, ranking.count(), export.max_bytes)
 
 
 def refresh_exports(store: Store, settings: Settings) -> Refreshed:
@@ -105,7 +111,7 @@ def refresh_exports(store: Store, settings: Settings) -> Refreshed:
     errors = []
     for export in settings.exports:
         try:
-            if update_block(store, export) and (warning := stray_facts_warning(store, export)):
+            if update_block(store, export, settings.zone) and (warning := stray_facts_warning(store, export)):
                 warnings.append(warning)
         except FolderGoneError as error:  # deleting a repository must not fail every night
             warnings.append(str(error))
@@ -132,13 +138,13 @@ def stray_facts_warning(store: Store, export: Export) -> str | None:
     )
 
 
-def update_block(store: Store, export: Export, *, by_hand: bool = False) -> bool:
+def update_block(store: Store, export: Export, zone: tzinfo, *, by_hand: bool = False) -> bool:
     """Returns whether the file changed. All outside the block stays, byte for byte."""
     try:
         # In turns, or a block that was read before a decision could be written after it.
         with filelock.FileLock(paths.cache_folder() / "exports.lock", mode=0o600):
             with store.reading() as session:
-                block = _block(session, export)
+                block = _block(session, export, zone)
                 try:
                     old = export.file.read_bytes()
                 except FileNotFoundError:

@@ -1,5 +1,6 @@
 """Tells a person what else a decision changed, and which facts it may conflict with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
@@ -7,7 +8,7 @@ from sqlalchemy.orm import Session
 from consolidator.memory import journal, standing, state
 from consolidator.memory.reconcile import settling, timeline
 from consolidator.memory.reconcile.relation import may_conflict
-from store.tables import ClaimRow, DecisionRow, FactStatus
+from store.tables import ClaimRow, ClaimVerdict, DecisionRow, FactStatus
 
 _VISIBLE = {"verdict", "status", "repeats_id"}
 
@@ -24,7 +25,7 @@ def also_changed(session: Session, row: ClaimRow, made: DecisionRow | None) -> l
     """By a decision on `row`, or by its undoing."""
     changed = journal.touched(session, made) if made else {}
     return [
-        Remark(other.id, f"{standing.named(other)} is {_now(other)}.")
+        Remark(other.id, f"{standing.named(other)} is {_now(other, before)}.")
         for other, before in changed.items()
         if other is not row and not _VISIBLE.isdisjoint(before)
     ]
@@ -51,5 +52,6 @@ def _compete(fact: ClaimRow, other: ClaimRow) -> bool:
     return may_conflict(older.text, newer.text, [fact.project.name])
 
 
-def _now(row: ClaimRow) -> str:
-    return "active again" if row.status == FactStatus.ACTIVE else f"now {standing.in_words(row)}"
+def _now(row: ClaimRow, before: Mapping[str, object]) -> str:
+    is_back = row.status == FactStatus.ACTIVE and before.get("verdict") != ClaimVerdict.REVIEW
+    return "active again" if is_back else f"now {standing.in_words(row)}"

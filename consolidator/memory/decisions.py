@@ -65,6 +65,8 @@ def reject(
         require_current_wording(session, row)
     with journal.decision(session, row, Action.REJECT) as entry:
         for each in [row, *claims.where(session, id=row.repeats_id)]:
+            if each.status == FactStatus.ACTIVE and why != Rejection.JUNK:  # what may replace junk is likely junk too
+                settling.give_way(session, each, "was rejected")
             if each.label != state.EDITED:
                 state.reject(session, each, why)
     return entry.made

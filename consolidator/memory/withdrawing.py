@@ -143,16 +143,9 @@ def _is_backed(row: ClaimRow) -> bool:
     return was_put_back or timeline.is_approved(row) or any(not each.is_withdrawn for each in timeline.sayings(row))
 
 
-def _give_way(session: Session, row: ClaimRow) -> None:
-    """To the latest proposal against it, or else an older value would come back, or none be active."""
-    waiting = claims.where(session, replaces_id=row.id, verdict=ClaimVerdict.REVIEW, label="proposal", repeats_id=None)
-    if heir := max((each for each in waiting if not each.is_withdrawn), key=timeline.moment, default=None):
-        state.take_over(session, heir, row, "what it might have replaced is no longer in its note")
-
-
 def _take_out(session: Session, row: ClaimRow, verdict: ClaimVerdict, label: str, reason: str) -> None:
     with journal.decision(session, row, Action.WITHDRAW):
         if label == DELETED:
-            _give_way(session, row)
+            settling.give_way(session, row, "is no longer in its note")
         state.rule_with_a_finding(row, verdict, NAME, label, reason)
         state.retract(session, row)

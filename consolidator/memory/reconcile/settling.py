@@ -181,6 +181,13 @@ def propose(session: Session, row: ClaimRow, target: ClaimRow, why: str) -> None
     state.hold_for(session, row, target)
 
 
+def give_way(session: Session, fact: ClaimRow, why: str) -> None:
+    """To the latest proposal against it, or else an older value would come back, or none be active."""
+    waiting = claims.where(session, replaces_id=fact.id, verdict=ClaimVerdict.REVIEW, label="proposal", repeats_id=None)
+    if heir := max((each for each in waiting if not each.is_withdrawn), key=timeline.moment, default=None):
+        state.take_over(session, heir, fact, f"what it might have replaced {why}")
+
+
 def _has_no_project(row: ClaimRow) -> bool:
     return row.project.name == UNKNOWN.name
 

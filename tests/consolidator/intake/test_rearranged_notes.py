@@ -213,3 +213,17 @@ def test_a_correction_beside_an_approved_sentence_is_no_proposal_against_it(cli,
     night(cli, vault / "team.md", f"- {CACHE} {OLD}")
     cli("approve", cli.json("facts", "Redis")[0]["id"])
     assert night(cli, vault / "team.md", f"- {NEW}") == ([NEW, CACHE], [])
+
+
+@pytest.mark.parametrize(("why", "after"), [("false", ([OLD], [])), ("stale", ([OLD], [])), ("junk", ([], [OLD]))])
+def test_a_proposal_takes_over_from_a_rejected_rival_until_that_is_undone(cli, vault, why, after):
+    night(cli, vault / f"{day(2)}.md", f"- {NEW}")
+    before = night(cli, vault / "topic.md", f"- {OLD}")
+    assert before == ([NEW], [OLD])
+    [rival] = cli.json("facts")
+    assert ("is now active" in cli("reject", rival["id"], "--as", why).stdout) == (why != "junk")
+    assert (cli.texts("facts"), cli.texts("review")) == after
+    cli()
+    assert (cli.texts("facts"), cli.texts("review")) == after
+    cli("undo", rival["id"])
+    assert (cli.texts("facts"), cli.texts("review")) == before

@@ -12,11 +12,14 @@ from consolidator.text.tokens.scan import hard_tokens
 from consolidator.text.words import STOP_WORDS, WORD, fold, stems_of, word_set, words_of
 from consolidator.verify.checks.finding import Finding
 from consolidator.verify.evidence import LocatedClaim
+from episodes.model import Line
 
 NAME = "fidelity"
 # What a terse note leaves out. Any other small word, such as "when", "so", "they" or "should", says something.
 _GRAMMAR = word_set("a an the is are was were be been has have had that which and of to in on at for as s")
-_TENSES = word_set("is are was were has have had do does did will")
+_AUXILIARIES = word_set(
+    "is are was were being has have had do does did used will would can could may might must should"
+)
 _ASIDE = re.compile(r"(?<!\S)[(\[]")
 # A colon stands for "is". These marks may also set one thing against another, or lead from one to the next.
 _NEXT_WORD = r"\W{0,4}(?=(?:(?:an?|the) \W{0,4})?(\w+))"
@@ -38,15 +41,15 @@ def check(claim: LocatedClaim) -> Finding:
     respelled = words_of(claim.text) - words_of(source) - words_of(values)
     if changed := sorted(word for word in respelled if stems_of(word) & known):
         return Finding(NAME, "review", f"the statement has another form of: {', '.join(changed)}", "inflected")
-    if lost := sorted(_TENSES & _small_words(shown[-1].text) - own_small_words):
+    if lost := sorted(_AUXILIARIES & _small_words(shown[-1].text) - own_small_words):
         return Finding(NAME, "review", f"it changes the statement's tense: {', '.join(lost)}", "inflected")
     if len(_ASIDE.findall(claim.text)) < len(_ASIDE.findall(shown[-1].text)):
         return Finding(NAME, "review", "it makes the statement's aside a part of the claim", "aside")
     if not set(_DIVIDED.findall(fold(shown[-1].text))).isdisjoint(_EQUATED.findall(fold(claim.text))):
         return Finding(NAME, "review", "it equates what the statement only puts side by side", "aside")
     said, written = _in_order(shown[-1].text, claim.text), _in_order(claim.text, shown[-1].text)
-    # Only the first word may move, as when "Raised the limit" becomes "The limit was raised".
-    if LCSseq.similarity(said[1:], written) < len(said[1:]):
+    fixed = said if _may_be_an_order(shown[-1]) else said[1:]  # "Raised the limit" may become "The limit was raised"
+    if LCSseq.similarity(fixed, written) < len(fixed):
         return Finding(NAME, "review", "it puts the statement's words in another order", "reordered")
     return _KEPT
 
@@ -60,6 +63,11 @@ def omission(statement: str, sentences: Sequence[str]) -> Finding | None:
     if not lost and not missing:
         return None
     return Finding(NAME, "drop", f"it leaves out: {', '.join(lost or _spelled(missing, statement))}", "partial")
+
+
+def _may_be_an_order(statement: Line) -> bool:
+    """In a prompt, "Set the limit" does not say that it was set."""
+    return statement.role == "user" and not statement.text.partition(" ")[0].endswith("ed")
 
 
 def _small_words(text: str) -> frozenset[str]:

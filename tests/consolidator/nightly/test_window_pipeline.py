@@ -71,6 +71,8 @@ def test_a_refused_or_doubted_sentence_is_in_the_drop_log_and_the_source_is_quot
     [
         ("Exporter: Accept every glaze format", "The exporter accepts every glaze format.", "inflected"),
         ("Kiln probe failed on cold starts", "The kiln probe fails on cold starts.", "inflected"),
+        ("The manual used to be in the wiki", "The manual is in the wiki.", "inflected"),
+        ("The shop is being moved to Postgres", "The shop is moved to Postgres.", "inflected"),
         ("Kiln probe was slow on cold starts", "The kiln probe is slow on cold starts.", "inflected"),
         ("Exporter: Accept every glaze format", "The exporter does accept every glaze format.", "added"),
         ("Small kilns [not a tunnel] on site (north)", "Small kilns are not a tunnel on site (north).", "aside"),
@@ -316,3 +318,10 @@ def test_a_row_is_quoted_whole_and_not_taken_apart(cli, ollama, picks_all, tmp_p
     ollama.write = lambda _: "The host is mixer. The address is 192.0.2.7."
     cli("--episodes", path)
     assert (cli.texts("facts"), ollama.prompts("writer")) == (["Host: mixer; Address: 192.0.2.7"], [])
+
+
+def test_a_prompts_order_is_not_told_as_done(cli, ollama, talk, picks_all):
+    order = "Set the upload limit to 25MB."
+    ollama.restates({order: "The upload limit was set to 25MB."})
+    talk(f"user: {order}")
+    assert cli.texts("facts") == [order]

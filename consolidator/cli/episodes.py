@@ -17,6 +17,7 @@ from consolidator.cli.selection import selection_from
 from consolidator.cli.skipped import show_skipped
 from consolidator.intake.backlog import Backlog
 from consolidator.intake.rating import Rater
+from consolidator.picking.picker import LIKE_JUNK
 from episodes.model import Episode, EpisodeError, Line
 from store.database import peek_at_store
 
@@ -125,5 +126,5 @@ def _show(episode: DueView, with_lines: bool) -> None:
         for each in statements:
             if each.picked:
                 say((f"picked {each.score:.2f} ", "green"), each.text, (f"  ({each.reason})", "dim"), indent=9)
-            elif each.reason.startswith("ignore"):
+            elif each.reason.startswith("ignore") or each.reason == LIKE_JUNK:
                 say((f"passed over ({each.reason})", "dim"), indent=9)

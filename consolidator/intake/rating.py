@@ -99,4 +99,4 @@ def _lesson(row: ClaimRow) -> Lesson:
     said = stems_of(row.text)
     sentences = [sentence for each in row.citations for sentence in sentences_of(plain(each.quote))]
     source = max(sentences, key=lambda sentence: len(said & stems_of(sentence)), default=row.text)
-    return Lesson.about(source, is_wanted=row.label == state.APPROVED)
+    return Lesson.about(source, is_wanted=row.label == state.APPROVED, is_a_rule=row.kind == "rule")

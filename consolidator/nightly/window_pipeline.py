@@ -10,6 +10,7 @@ from consolidator.llm.model import Model, yes_or_no
 from consolidator.nightly.writer import restate
 from consolidator.picking import quoting, titles
 from consolidator.picking.blocks import is_row
+from consolidator.picking.framing import proposes, supposes
 from consolidator.picking.picker import NEAR_MISS, Picker, Rating
 from consolidator.picking.statements import Statement
 from consolidator.text.keys import text_key
@@ -88,8 +89,8 @@ class WindowPipeline:
             return False  # a sentence would wait, and its quote be lost if it were refused later
         if quoting.when_it_held(statement):
             return False  # the quote says when it was said
-        if quoting.follows_a_turning_label(statement):
-            return False
+        if quoting.is_framed_by_the_sentence_before(statement) or proposes(statement.text) or supposes(statement.text):
+            return False  # a sentence would lose its frame
         if is_row(statement.lines[0]):
             return False  # its cells would become a sentence each, and none would say whose it is
         # A log "supports" a complaint that it goes on to mend. Only of a quote is it asked whether it still holds.

@@ -20,6 +20,7 @@ _HEADING = re.compile(r"#+\s")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
 _RULE_OF_A_TABLE = re.compile(r"\|[|: ]*[-=–—─][-=–—─+|: ]*")
+_RESTRICTION = re.compile(r"\(?(?:(?:except|excluding|unless|but|only)\b(?!-)|(?:\S+ ){1,2}only\W*\Z)", re.IGNORECASE)
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 
 
@@ -65,23 +66,49 @@ class Block:
     is_code: bool = False
     is_underlined: bool = False
     level: int = 0  # of a heading that is one by its underline
-    completion: Sequence[Line] = ()  # those of its lines that are the items or the command that it leads to
+    completion: Sequence[Line] = ()  # those of its lines that are the items, the command or the restriction under it
 
     @property
     def paragraph(self) -> Sequence[Line]:
         return self.lines[: len(self.lines) - len(self.completion)]
 
 
-def blocks_of(message: Iterable[Line]) -> Iterator[Block]:
+def blocks_of(message: Iterable[Line]) -> list[Block]:
+    return _with_restrictions(_completed(_joined(list(message))))
+
+
+def _with_restrictions(blocks: Iterable[Block]) -> list[Block]:
+    """A bullet is false without the "except …" that stands under it."""
+    found: list[Block] = []
+    bullets: dict[int, Block] = {}  # by the numbers of their lines
+    for block in blocks:
+        first = block.lines[0]
+        is_a_bullet = not (is_prose(first) or is_heading(first) or is_row(first))
+        parent = bullets.get(first.parents[-1]) if is_a_bullet and first.parents else None
+        if parent and _restricts(block, parent):
+            parent.text = f"{parent.text.removesuffix('.')} – {block.text}"
+            parent.lines, parent.completion = [*parent.lines, *block.lines], [*parent.completion, *block.lines]
+        else:
+            found.append(block)
+            bullets |= {line.n: block for line in block.lines if is_a_bullet}
+    return found
+
+
+def _restricts(block: Block, parent: Block) -> bool:
+    fits = len(parent.text) + len(block.text) <= LONGEST_JOINED and not parent.text.endswith((*COLONS, "?"))
+    return fits and bool(_RESTRICTION.match(block.text))
+
+
+def _completed(blocks: Sequence[Block]) -> Iterator[Block]:
     """Code is left out, unless it is a line or two that complete a sentence."""
-    blocks, at = _joined(list(message)), 0
+    at = 0
     while at < len(blocks):
         block = blocks[at]
         items = _completion(block, blocks[at + 1 : at + 1 + _MOST_ITEMS])
         at += 1 + len(items)
         if items:
             lines = [line for each in items for line in each.lines]
-            text = ", ".join(each.text.rstrip(",;") for each in items)
+            text = ", ".join(each.text.rstrip(",;。") for each in items)
             yield Block([*block.lines, *lines], f"{block.text} {text}", completion=lines)
         elif not block.is_code:
             yield block

@@ -9,13 +9,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from consolidator.picking.blocks import Block, is_a_block_quote, is_a_tables_rule, is_heading, is_prose, is_row, plain
-from consolidator.picking.framing import WORDS_OF_A_SCOPE, only_turns, turning_words
+from consolidator.picking.framing import WORDS_OF_A_SCOPE, only_turns, proposes, turning_words
 from consolidator.picking.wrapping import COLONS, breaks_off
 from episodes.markdown.outline import is_beside
 from episodes.model import Line
 
 _LONGEST = 1_200  # characters. Everything under it reads it again, so of a longer one a line stands alone
 _LABEL_WORDS, _TURNING_LABEL_WORDS = 4, 12
+_LONGEST_PROPOSAL = 120  # characters
 _MOST_LINES_APART = 2
 _BULLET_HEADING = re.compile(r"- #{1,6} ")
 _OPTION = re.compile(r"(?:option|alternative|idea|proposal) \w+: ", re.IGNORECASE)
@@ -142,6 +143,8 @@ def may_end_a_record(line: Line) -> bool:
 
 def _is_a_label(block: Block) -> bool:
     written, words = block.lines[0].text, block.text.split()
+    if _is_a_proposal(block):
+        return True
     if len(block.lines) > 1 or block.is_underlined or not is_prose(block.lines[0]) or not words:
         return False
     if block.text.endswith(COLONS) or (written.startswith("**") and written.endswith("**")):
@@ -152,6 +155,14 @@ def _is_a_label(block: Block) -> bool:
         return False
     is_a_name = len(words) <= WORDS_OF_A_SCOPE and not words[0].endswith("ed")  # and no entry: "Fixed login"
     return is_a_name or bool(turning_words(block.text))
+
+
+def _is_a_proposal(block: Block) -> bool:
+    """With no colon, "Here is what I would do." still heads the list after it."""
+    first = block.lines[0]
+    return (
+        first.role == "assistant" and is_prose(first) and len(block.text) <= _LONGEST_PROPOSAL and proposes(block.text)
+    )
 
 
 def _heads_prose(label: Block) -> bool:
@@ -175,4 +186,5 @@ def _leads_to_a_quotation(block: Block, quoted: Line) -> bool:
 
 def _frames_a_reply(label: Block) -> bool:
     """As "Here is what I propose:" does, above headings of its own."""
-    return label.lines[0].role == "assistant" and label.text.endswith(COLONS) and bool(turning_words(label.text))
+    leads_on = label.lines[0].role == "assistant" and label.text.endswith(COLONS)
+    return (leads_on and bool(turning_words(label.text))) or _is_a_proposal(label)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from consolidator.picking import scorer
+from consolidator.picking.forms import is_a_request, is_code
 from consolidator.picking.lessons import Lesson, pull
 from consolidator.picking.statements import Statement, is_a_question
-from consolidator.picking.subjects import phrase_about
+from consolidator.picking.subjects import focused_by, ignored_by
 from consolidator.picking.wrapping import COLONS
 from episodes.text import ELLIPSIS
 
@@ -20,6 +21,7 @@ PICKED_FROM = {
 NEAR_MISS = 0.08  # from here, a statement can be picked for another reason. "All tests pass" scores less
 RULE_FROM = 0.4
 LONGEST_STATEMENT = 1_000  # bytes. A part of a sentence may say the opposite of the whole.
+LIKE_JUNK = "like what you rejected as junk"
 
 Kind = Literal["fact", "rule"]
 
@@ -53,14 +55,16 @@ class Picker:
             return Rating(statement, 0, False, form, is_final=True)
         odds, rule, reason = scored or scorer.scores([statement])[0]
         kind: Kind = "rule" if rule >= RULE_FROM and statement.role != "assistant" else "fact"  # only a person's
+        if is_a_question(statement.text) and not (kind == "rule" and is_a_request(statement)):
+            return Rating(statement, 0, False, "a question", is_final=True)
         if kind == "rule":
             statement = replace(statement, is_before_a_fix=False)  # it holds after the fix too
-        if self.lessons and (shift := pull(self.lessons, statement.text)):
-            odds, reason = odds + shift, f"like what you {'approved' if shift > 0 else 'rejected as junk'}"
+        if self.lessons and (shift := pull(self.lessons, statement.text, is_a_rule=kind == "rule")):
+            odds, reason = odds + shift, "like what you approved" if shift > 0 else LIKE_JUNK
         score = scorer.probability(odds)
-        if phrase := phrase_about(statement, self.ignore):
+        if phrase := ignored_by(statement, self.ignore):
             return Rating(statement, score, False, f'ignore: "{phrase}"', is_final=True)
-        if phrase := phrase_about(statement, self.focus):
+        if phrase := focused_by(statement, self.focus):
             return Rating(statement, score, True, f'focus: "{phrase}"', kind=kind)
         return Rating(statement, score, score >= _picked_from(statement), reason, kind=kind)
 
@@ -81,6 +85,6 @@ def _form_that_states_nothing(statement: Statement) -> str | None:
         return "an open task"
     if len(statement.text.encode()) > LONGEST_STATEMENT:
         return "too long to be one fact"
-    if is_a_question(statement.text):
-        return "a question"
+    if statement.role == "user" and is_code(statement.text):
+        return "pasted code"
     return "a lead-in" if statement.text.endswith(COLONS) and len(statement.text.split()) < 8 else None

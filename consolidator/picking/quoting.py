@@ -1,12 +1,12 @@
 """A statement's own words as a fact: under their subject, and with relative dates as dates."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from consolidator.picking.blocks import LONGEST_JOINED, cells_of, is_row, plain
-from consolidator.picking.framing import WORDS_OF_A_SCOPE, standing_words, supposes
-from consolidator.picking.statements import Statement, closing_question
+from consolidator.picking.framing import WORDS_OF_A_SCOPE, proposes, standing_words, supposes
+from consolidator.picking.statements import Statement, closing_question, is_an_answer
 from consolidator.picking.titles import (
     LONGEST_SUBJECT,
     SECTION_WORDS,
@@ -43,6 +43,14 @@ def quote(statement: Statement) -> str:
     asked = f'Asked "{question_in(question)}"' if question else None
     subject = " – ".join(filter(None, [when_it_held(statement), asked, *subjects(statement)]))
     return f"{subject}: {words}" if subject else words
+
+
+def borrowed_sentences(statement: Statement) -> Iterator[str]:
+    """Those of its neighbours that its quote holds too."""
+    if statement.question and len(own_words(statement)) < _LONGEST_QUESTION:
+        yield question_in(statement.question)
+    if takes_the_sentence_before(statement):
+        yield statement.before
 
 
 def when_it_held(statement: Statement) -> str | None:
@@ -89,9 +97,12 @@ def _filled_columns(statement: Statement) -> list[str]:
     return [plain(name) for name, cell in zip(header, cells, strict=True) if cell]
 
 
-def follows_a_turning_label(statement: Statement) -> bool:
-    """What follows "Rejected: Redis." may be one more thing that was rejected, or the one that was chosen."""
-    return statement.label in statement.before and bool(turning_words_in(statement.label, statement))
+def is_framed_by_the_sentence_before(statement: Statement) -> bool:
+    """Without that, it may say what is not so. What follows "Rejected: Redis." may be rejected too, or chosen."""
+    before = statement.before
+    follows_a_turning_label = statement.label in before and bool(turning_words_in(statement.label, statement))
+    is_proposed = statement.role == "assistant" and proposes(before)
+    return follows_a_turning_label or is_proposed or supposes(before) or is_an_answer(statement.text, to=before)
 
 
 def _label_as_a_subject(statement: Statement) -> list[str]:
@@ -112,7 +123,7 @@ def takes_the_sentence_before(statement: Statement) -> bool:
 def needs_the_sentence_before(statement: Statement) -> bool:
     if not statement.before:
         return False
-    if supposes(statement.before) or follows_a_turning_label(statement):
+    if is_framed_by_the_sentence_before(statement):
         return True
     readings = readings_of(statement.text, statement)
     return lacks_its_subject(statement) or any(_is_short(text) and _PRONOUN.search(text) for text in readings)
@@ -158,12 +169,16 @@ def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list
         # "Configuration" or "Gotchas" does not say of what.
         if found and len(found[0].split()) > WORDS_OF_A_SCOPE and len(f"{found[0]} {title}") > LONGEST_SUBJECT:
             break
-        if named and not named <= said and (not is_named or _is_a_scope(title, statement)):
+        has_room = len(found) < _MOST_SUBJECTS and not is_named
+        is_a_scope = _is_a_scope(title, statement) and (len(found) < _MOST_SUBJECTS or _are_all_short(found))
+        if named and not named <= said and (has_room or is_a_scope):
             found.append(title)
-        if len(found) == _MOST_SUBJECTS:
-            break
         is_named = is_named or (len(named) > 1 and named <= said)
     return found
+
+
+def _are_all_short(titles: Iterable[str]) -> bool:
+    return all(len(title.split()) <= WORDS_OF_A_SCOPE for title in titles)
 
 
 def _is_a_scope(title: str, statement: Statement) -> bool:

@@ -29,6 +29,7 @@ _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _QUESTION_MARKS = ("?", "？")
 _YES_OR_NO = re.compile(r"\W*(?:yes|yeah|yep|no|nope)[,.!]", re.IGNORECASE)
+_AN_ANSWER = re.compile(rf"{_YES_OR_NO.pattern}|\W*(?:because\b|(?:a|answer): )", re.IGNORECASE)
 _WHOM_TO_ASK = re.compile(r"\? \((?:ask|check|confirm|verify|tbd|tbc)\b[^()]{0,80}\)\Z", re.IGNORECASE)
 
 
@@ -70,6 +71,11 @@ class Statement:
 
 def is_a_question(text: str) -> bool:
     return text.rstrip("*_\"”') ").endswith(_QUESTION_MARKS) or bool(_WHOM_TO_ASK.search(text))
+
+
+def is_an_answer(text: str, to: str) -> bool:
+    """One that says nothing without its question: "No, because …"."""
+    return is_a_question(to) and bool(_AN_ANSWER.match(text))
 
 
 def closing_question(line: Line) -> str:
@@ -141,6 +147,8 @@ def _messages(turn: Sequence[Line]) -> list[list[Line]]:
 
 def _goes_on_from(last: Statement, statement: Statement) -> bool:
     """A paragraph that opens with "It" or "This means" is about the one before. A list's items stand side by side."""
+    if not statement.before and statement.above == last.above and is_an_answer(statement.text, to=last.text):
+        return True
     is_in_one_section = statement.above in (last.above, [each for each in last.above if not is_prose(each)])
     are_paragraphs = all(map(is_prose, (last.lines[0], statement.lines[0]))) and is_in_one_section
     return are_paragraphs and not statement.before and leans_on_context(statement.text)

@@ -1,29 +1,47 @@
 """Tells by code whether a statement is about one of the user's `focus` or `ignore` phrases."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 
+from consolidator.picking.quoting import borrowed_sentences
 from consolidator.picking.statements import Statement
-from consolidator.text.words import STOP_WORDS, stems_of
+from consolidator.text.words import STOP_WORDS, stems_of, words_of
 
 _ALTERNATIVES = re.compile(r",|\b(?:and|or)\b")
 _WHEN = re.compile(r"\b(?:after|before|pre|post)[ -](?:breakfast|lunch|dinner)\b", re.IGNORECASE)  # a time of day
+_NUMBER_ENDING = re.compile(r"(?:ies|es|s|y|e)$")  # what "prices" and "price" differ in, or "salaries" and "salary"
 
 
-def phrase_about(statement: Statement, phrases: Iterable[str]) -> str | None:
+def focused_by(statement: Statement, phrases: Sequence[str]) -> str | None:
+    return _phrase_about(statement, phrases, stems_of)
+
+
+def ignored_by(statement: Statement, phrases: Sequence[str]) -> str | None:
+    """No model can overrule this, so a stem is not enough: "accounting" is not about a service account."""
+    return _phrase_about(statement, phrases, _in_either_number)
+
+
+def _phrase_about(statement: Statement, phrases: Sequence[str], terms_of: Callable[[str], set[str]]) -> str | None:
     """The first phrase of which one part, such as "deadlines" in "prices and deadlines", has all its words there."""
-    text = " ".join([*(_WHEN.sub("", line.text) for line in statement.above), statement.label, statement.text])
-    stems = stems_of(text)
+    if not phrases:
+        return None
+    above = (_WHEN.sub("", line.text) for line in statement.above)
+    text = " ".join([*above, statement.label, *borrowed_sentences(statement), statement.text])
+    terms = terms_of(text)
     for phrase in phrases:
-        if any(_is_named(part, stems) and _has_its_signs(part, text) for part in _ALTERNATIVES.split(phrase)):
+        parts = filter(_says_enough, _ALTERNATIVES.split(phrase))
+        if any(terms_of(part) <= terms and _has_its_signs(part, text) for part in parts):
             return phrase
     return None
 
 
-def _is_named(part: str, stems: set[str]) -> bool:
-    """Of "who is reviewing what" only "review" is left, which says too little. A model is asked about that."""
-    wanted = stems_of(part)
-    return len(wanted) >= (2 if len(part.split()) > 2 else 1) and wanted <= stems
+def _in_either_number(text: str) -> set[str]:
+    return {_NUMBER_ENDING.sub("", word) for word in words_of(text) - STOP_WORDS}
+
+
+def _says_enough(part: str) -> bool:
+    """Of "who is reviewing what" only "review" is left. A model is asked about that."""
+    return len(stems_of(part)) >= (2 if len(part.split()) > 2 else 1)
 
 
 def _has_its_signs(part: str, text: str) -> bool:

@@ -6,7 +6,7 @@ from consolidator.text.words import sentences_of
 
 _LEAST_WORDS = 4
 _LEANS_ON_CONTEXT = re.compile(
-    r"\W*(?:(?:it|its|they|their|he|his|she|her|otherwise|also|and|but|so|which|then|however)\b(?![-./])"
+    r"\W*(?:(?:it|its|they|their|he|his|she|her|otherwise|also|and|but|so|which|then|however|except)\b(?![-./])"
     r"|(?:added|moved|pushed|committed|changed|updated|switched) to\b"
     r"|(?:these|those|both) (?:are|were|will|have|\w+ed)\b"
     r"|(?:this|that) (?:is|was|will|has|one|\w+s|\w+ed)\b)",

@@ -324,6 +324,17 @@ def test_a_plain_logs_entries_stay_apart_once_one_has_ended(cli, note, picks_all
         ("Invoices go out on the last Friday of each month.", None),
         ("The date filter defaults to today.", None),
         ("The report covers orders from 7 days ago.", None),
+        ("We purged the drafts from more than 30 days ago.", None),
+        ("The disk was swapped about two weeks ago.", None),
+        ("Returns are refused for goods delivered 14 days ago.", None),
+        ("Never reuse a dump taken 2 weeks ago.", None),
+        ("The job mails the invoices that were paid yesterday.", None),
+        ("The API is down because its key expired yesterday", "The API is down because its key expired on 2026-03-01"),
+        ("The carrier replied the day before yesterday.", "The carrier replied on 2026-02-28."),
+        ("The day before yesterday it froze.", "On 2026-02-28 it froze."),
+        ("As of today, releases need a review.", "As of 2026-03-02, releases need a review."),
+        ("Triage starts in Today and ends in Done.", None),
+        ('The banner said "closed until tomorrow" all week.', None),
         ("Call `today` or date.today() for today's date", None),
     ],
 )
@@ -335,6 +346,16 @@ def test_a_relative_date_becomes_a_date_where_one_day_is_meant(text, dated):
 def test_a_list_under_a_routine_keeps_its_relative_dates(lead_in, day):
     [*_, item] = statements(f"{lead_in}\n- the jobs that failed yesterday")
     assert quote(item).endswith(f"the jobs that failed {day}")
+
+
+@pytest.mark.parametrize(
+    ("line", "has_its_day"),
+    [("The lease ends next month.", True), ("Das Zertifikat läuft morgen ab.", True), (PORT, False)],
+)
+def test_an_export_dates_a_fact_that_still_speaks_of_a_relative_time(cli, ollama, note, picks_all, line, has_its_day):
+    day = note(line, days_ago=3).stem
+    cli()
+    assert f"- {line} [stated, {f'{day}, ' * has_its_day}fact 1]" in cli("export").stdout
 
 
 PIECES = [
@@ -436,6 +457,60 @@ def test_approvals_bring_more_of_the_like(cli, ollama, note, monkeypatch):
     assert picked(cli) == []
     cli("approve", fact["id"])
     assert picked(cli) == ["The inbox has 9 unread messages."]
+
+
+@pytest.mark.parametrize(
+    ("rejected", "wanted"),
+    [
+        ("The dev server runs on port 3000.", "Never run the dev server on port 80."),
+        ("Der Schlüssel für das Lager ist im Büro.", "Der Port für das Backup ist 8443."),
+    ],
+)
+def test_a_junk_rejection_does_not_reach_a_rule_or_what_only_shares_its_grammar(
+    cli, ollama, note, monkeypatch, rejected, wanted
+):
+    note(rejected, days_ago=1)
+    [fact] = cli.json()["candidates"]
+    note(wanted)
+    [before] = cli.json("episodes")[0]["statements"]
+    cli("reject", fact["id"], "--as", "junk")
+    assert cli.json("episodes")[0]["statements"] == [before]
+
+
+def test_episodes_says_that_a_rejection_kept_a_line_out(cli, ollama, note):
+    note("The staging cache is flushed by the cleanup job every night.", days_ago=1)
+    cli("reject", cli.json()["candidates"][0]["id"], "--as", "junk")
+    note("The staging cache is flushed by the sweeper job every night.")
+    assert "passed over (like what you rejected as junk)" in cli("episodes", "--lines").stdout
+
+
+def test_an_approval_lets_in_no_status_line_that_shares_two_words(cli, ollama, note):
+    note("The tests need Docker to run.", days_ago=1)
+    cli("approve", cli.json()["candidates"][0]["id"])
+    note("Running the tests now.", "Test run passed.")
+    assert picked(cli) == []
+
+
+@pytest.mark.parametrize(
+    ("phrase", "line", "is_picked"),
+    [
+        ("accounting", "The service account needs the admin role.", True),
+        ("meetings", "The API must meet a latency target of 200 ms.", True),
+        ("meetings", "The planning meeting is always in room 4.", False),
+        ("salaries", "The salary run is on the 25th of each month.", False),
+    ],
+)
+def test_code_ignores_only_a_phrases_own_words(cli, note, configure, picks_all, phrase, line, is_picked):
+    note(line)
+    configure(f"ignore = '{phrase}'")
+    assert picked(cli) == [line] * is_picked
+
+
+def test_an_ignored_sentence_is_not_stored_in_the_next_ones_quote(cli, ollama, note, configure, picks_all):
+    note("The new salary of the keeper is 61,000 euros. The fund pays it until March 2028.", PORT)
+    configure("ignore = 'salaries'")
+    cli()
+    assert cli.texts("facts") == [PORT]
 
 
 def test_eval_scores_shape_and_worth_when_asked(cli, tmp_path):

@@ -122,3 +122,23 @@ def test_words_that_a_prompt_cites_are_not_the_persons_rule(cli, ollama, home):
     converse("a", home / "kiln", ("user", f"> {rule}\n\nWhere did you get that from?"))
     cli()
     assert (cli.texts("facts"), cli.texts("review")) == ([], [rule])
+
+
+@pytest.mark.parametrize(
+    "restriction", ["except on the replica", "but not on Fridays", "(staging only)", "Only at night"]
+)
+@pytest.mark.parametrize("between", ["", "  - Dana set it up in the first week\n"])
+def test_a_bullet_is_never_kept_without_the_restriction_under_it(kept, restriction, between):
+    quotes = kept(f"- {POOL}.\n{between}  - {restriction}\n")
+    assert [each for each in quotes if "Dana" not in each] == [f"{POOL} – {restriction}"]
+
+
+@pytest.mark.parametrize("form", ["{}\n{}", "{}\n\n{}", "{} {}", "- {}\n- {}"])
+@pytest.mark.parametrize("answer", ["No, because the licence forbids it.", "A: Only the small one on birch."])
+def test_an_answer_in_a_note_keeps_its_question(kept, form, answer):
+    question = "Can we host a Redis for customers?"
+    assert kept(form.format(question, answer)) == [f"{question} {answer}"]
+
+
+def test_a_scope_reaches_past_two_short_headings(kept):
+    assert kept(f"## Staging\n### Databases\n#### Gateway\n- {POOL}\n") == [f"Staging – Databases – Gateway: {POOL}"]

@@ -25,6 +25,9 @@ def said(home):
         "Reply with the list of findings only.",
         "Make sure the export button works in Safari too.",
         "We should encrypt the exports at some point.",
+        "Can you make the importer skip empty rows?",
+        "Do we always release on Thursdays?",
+        "Why do you always sort the imports?",
     ],
 )
 def test_an_order_for_one_task_or_a_wish_for_some_day_is_not_kept(cli, said, order):
@@ -40,6 +43,9 @@ def test_an_order_for_one_task_or_a_wish_for_some_day_is_not_kept(cli, said, ord
         "we always use integer cents for money in this codebase",
         "I prefer dataclasses to dicts.",
         "Run the tests before committing.",
+        "Could you always squash your commits before you open a pull request?",
+        "Never touch the lock file, ok?",
+        "Kannst du ab jetzt immer kurze Commit-Nachrichten schreiben?",
     ],
 )
 def test_a_standing_rule_is_kept_as_a_rule(cli, ollama, said, rule):
@@ -117,6 +123,29 @@ def test_what_is_ignored_does_not_come_in_with_its_neighbour(cli, said, configur
     configure("ignore = 'nightly export'")
     said("assistant", f"{CAUSE} {EFFECT}")
     assert picked(cli) == [CAUSE]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_picked"),
+    [
+        ('queue = Queue(os.environ["BROKER"], name="always use this one")', False),
+        ("const pool = new Pool({ max: 5 });", False),
+        ("pool = Pool(size=5) is what we always use", True),
+        ("retries = 3", True),
+    ],
+)
+def test_code_that_is_pasted_with_no_fence_is_no_fact(cli, said, picks_all, line, is_picked):
+    said("user", line)
+    assert picked(cli) == [line] * is_picked
+
+
+@pytest.mark.parametrize("opening", ["I propose this layout.", "Here is what I'd do.", "I would move the carts."])
+@pytest.mark.parametrize("gap", ["\n\n1. ", "\n\n## Storage\n- ", " "])
+def test_a_proposal_is_quoted_as_one(cli, ollama, said, picks_all, opening, gap):
+    said("assistant", f"{opening}{gap}Carts expire after 24 hours.")
+    cli()
+    [fact] = [each for each in cli.texts("facts") if "24 hours" in each]
+    assert opening.rstrip(".") in fact
 
 
 def test_a_statement_knows_where_it_stands_to_the_edits():

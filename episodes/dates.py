@@ -11,7 +11,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from episodes.model import DateOrder, EpisodeError, ReadOptions
-from episodes.months import FOREIGN_MONTH, month_number
+from episodes.months import FOREIGN_MONTH, SHORT_FOREIGN_MONTH, month_number
 from episodes.text import file_errors
 
 SLACK = timedelta(days=1)  # a log may be written in a time zone that is ahead
@@ -22,6 +22,10 @@ MONTH = (
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _GAP = r"[ ,_/-]{1,3}"
+_FOREIGN_DAY = (
+    rf"(?P<day>\d\d?)(?:\.|er|º)?(?: de)?[ _-](?P<month>(?u:{FOREIGN_MONTH}"
+    rf"|(?:{SHORT_FOREIGN_MONTH})(?:\.|(?= \d{{4}}))))"  # "4 out" and "2 set" are English
+)
 _DATES = tuple(
     re.compile(rf"(?<![0-9a-z])(?<!\d\.){pattern}(?!\d)", re.IGNORECASE | re.ASCII)
     for pattern in (
@@ -32,7 +36,10 @@ _DATES = tuple(
         rf"{MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
         rf"{_YEAR}{_GAP}{MONTH}{_GAP}{_DAY}",
         rf"(?P<first>\d\d?)(?P<gap>[-/._])(?P<second>\d\d?)(?P=gap){_YEAR}",
-        rf"(?P<day>\d\d?)(?:\.|er|º)?(?: de)?[ _-](?P<month>(?u:{FOREIGN_MONTH}))(?: de|,)?[ _-]{_YEAR}",
+        rf"{_FOREIGN_DAY}(?: de|,)?[ _-]{_YEAR}",
+        rf"{_YEAR}\. (?P<month>\d\d?)\. (?P<day>\d\d?)\.",
+        rf"{MONTH} {_DAY},? ['’](?P<year>[23]\d)",
+        rf"{_DAY} {MONTH},? ['’](?P<year>[23]\d)",
         r"(?<!/)(?P<first>\d\d?)(?P<gap>/)(?P<second>\d\d?)/(?P<year>[23]\d)(?!/)",
     )
 )
@@ -41,9 +48,13 @@ _YEARLESS = tuple(
     for pattern in (
         rf"{_DAY}(?: of |[ -]){MONTH}",
         rf"{MONTH} {_DAY}",
+        _FOREIGN_DAY,
         r"(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
     )
 )
+ISO_WEEK = re.compile(rf"(?<![0-9A-Za-z]){_YEAR}-?W(?P<week>[0-5]\d)(?![0-9A-Za-z]|-\d)")
+# Anywhere but at the start of a heading, it is more likely a version.
+SHORT_DOTTED = re.compile(r"(?<![\w.])(?P<first>\d\d)(?P<gap>\.)(?P<second>\d\d)\.(?P<year>[23]\d)(?![.-]?\w)")
 WEEKDAY = (
     r"(?P<weekday>(?<![a-z])(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
     r"(?![a-z])\.?|(?:星期|周|週)[一二三四五六日天])"
@@ -113,6 +124,9 @@ def order_shown(dates: Iterable[re.Match[str]]) -> dict[str, DateOrder]:
 
 def readings(match: re.Match[str]) -> list[date]:
     parts = match.groupdict()
+    if "week" in parts:
+        year, week = int(parts["year"]), int(parts["week"])
+        return [date.fromisocalendar(year, week, 1)] if 1 <= week <= date(year, 12, 28).isocalendar().week else []
     if "first" in parts:
         orders = [(int(parts["second"]), int(parts["first"])), (int(parts["first"]), int(parts["second"]))]
     else:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from episodes.dates import modified
 from episodes.keys import with_note_keys
 from episodes.markdown.front_matter import find_front_matter
 from episodes.markdown.hidden import without_hidden
@@ -12,6 +13,7 @@ from episodes.markdown.home import at_home
 from episodes.markdown.outline import Node
 from episodes.markdown.timeline import note_times
 from episodes.markdown.topics import note_projects
+from episodes.markdown.years import slips_of_the_year
 from episodes.model import Line, ReadOptions, Role
 from episodes.secrets import has_unclosed_private, redact
 from episodes.text import clean, read_text
@@ -25,7 +27,7 @@ class Note:
     path: Path
     fields: Mapping[str, str]  # of the front matter
     numbered: Sequence[tuple[int, str]]  # masked; what is not to be read is blank
-    warnings: Sequence[str]
+    warnings: list[str]  # `lines` adds to them
 
     @classmethod
     def load(cls, path: Path, options: ReadOptions) -> "Note":
@@ -51,6 +53,11 @@ class Note:
             Line(node.n, roles.get(node.n, "note"), node.text, time, project, "", node.parents, dated_by=dated_by)
             for node, (time, dated_by), project in zip(nodes, times, projects, strict=True)
         ]
+        for slip in slips_of_the_year(lines, modified(self.path, options.timezone).date()):
+            self.warnings.append(
+                f"{self.path}: line {slip.n} is dated {slip.time:%Y-%m-%d}, a year before the entries beside it, "
+                "so newer values win over its own. Correct the year if it is a slip."
+            )
         return with_note_keys(lines, self.path)
 
 

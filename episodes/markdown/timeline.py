@@ -1,12 +1,17 @@
 """When each line of a note was written."""
 
 import re
+from calendar import SUNDAY
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 from episodes.dates import (
+    ISO_WEEK,
+    MONTH,
     SLACK,
+    WEEKDAY,
     date_in_folders,
     date_in_name,
     day_of,
@@ -18,6 +23,7 @@ from episodes.dates import (
     moment,
     order_shown,
     readings,
+    without_dates,
 )
 from episodes.markdown.outline import Node, is_beside
 from episodes.markdown.stamps import (
@@ -25,17 +31,24 @@ from episodes.markdown.stamps import (
     Stamp,
     entry_stamp,
     heading_stamp,
+    heading_weekday,
     name_mentions_its_date,
     says_nothing_else,
 )
-from episodes.markdown.years import day_without_year
-from episodes.model import DatedBy, DateOrder, ReadOptions
+from episodes.markdown.years import day_without_year, days_in_order, runs_on_from
+from episodes.model import DatedBy, ReadOptions
+from episodes.months import weekday_number
 
 _LOOKING_BACK = timedelta(days=31)  # a note for a week or a month can be named after its last day
 _LATE_HOUR, _SMALL_HOURS, _MORNING_HOUR = 21, 3, 8
 _MAY_BE_AFTERNOON = re.compile(r"\D*[1-5]:[\d:]++(?! ?[AaPp]\.?[Mm]\b)")
 # `2024`, `March 2024` or `2024-03`, as a heading or a name.
 _PERIOD = re.compile(r"(?:#+ +)?(?:[^\W\d]+[ _-])?((?:19|20)\d\d)(?:[ _-]\w{1,9}|年.{0,4})?")
+_MONTH_ALONE = re.compile(rf"#+ +{MONTH}", re.IGNORECASE)
+_WEEK = re.compile(r"(?<![a-z])week(?![a-z])(?P<ending>[ _-]end)?", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+_Stamped = Sequence[tuple[Node, Stamp | None]]
 
 
 def note_times(
@@ -46,7 +59,7 @@ def note_times(
     A time of day holds until the next one or the next day, since logs are written in order.
     """
     stamps = [_stamp(node) for node in nodes]
-    days = _Days(path, fields, options, order_shown(stamp.date for stamp in stamps if stamp))
+    days = _Days(path, fields, options, list(zip(nodes, stamps, strict=True)))
     clock: time | None = None
     last_day = None
     for node, stamp in zip(nodes, stamps, strict=True):
@@ -65,29 +78,35 @@ def day_in_path(path: Path, options: ReadOptions) -> date | None:
 class _Days:
     """Takes a note's nodes in order. A day of None is one that nothing states."""
 
-    def __init__(
-        self, path: Path, fields: Mapping[str, str], options: ReadOptions, orders: Mapping[str, DateOrder]
-    ) -> None:
-        self._path, self._options, self._orders = path, options, orders
+    def __init__(self, path: Path, fields: Mapping[str, str], options: ReadOptions, stamped: _Stamped) -> None:
+        self._path, self._options = path, options
+        self._orders = order_shown(stamp.date for _, stamp in stamped if stamp)
         self.changed = modified(path, options.timezone).date()
-        self._of_file = day_in_path(path, options) or find_date(fields.get("date", ""), path, options)
+        self._named = day_in_path(path, options)
+        self._of_file = self._named or find_date(fields.get("date", ""), path, options)
+        self._is_a_log = bool(self._named) and _has_words(path.stem) and _opens_with_an_entry(stamped)
         self.opened_at: dict[int, date] = {}
         self._previous: date | None = None
         self._divider: Node | None = None
-        self._headings: set[int] = set()
-        self._periods = {0: _period(path.stem) or _period(path.parent.name)}  # by heading; 0 is the file
+        headings = {node.n: node.text for node, _ in stamped if node.kind == "heading"}
+        self._headings = set(headings)
+        self._periods = {n: _period(text) for n, text in headings.items()}
+        self._periods[0] = _period(path.stem) or _period(path.parent.name)  # 0 is the file
+        self._last_period = max(filter(None, self._periods.values()), default=None)  # only it can run over
+        self._weeks = {0: _week(path.stem, self._of_file)}  # the first day of each
+        self._in_order: dict[int, date] = {}
+        for sections, entries in _journals(stamped, headings):
+            if (days := days_in_order(entries, self.changed)) and self._allows(list(days.values()), sections):
+                self._in_order |= days
         self._paragraphs: set[int] = set()  # the dated ones that are in no list
         self._current: dict[int, date] = {}  # what a line under each parent gets
 
     def of(self, node: Node, stamp: Stamp | None) -> date | None:
-        if node.kind == "heading":
-            self._headings.add(node.n)
-            self._periods[node.n] = _period(node.text)
         sections = [0, *(n for n in node.parents if n in self._headings)]
         around = next((self.opened_at[n] for n in reversed(sections) if n in self.opened_at), self._of_file)
-        if stamp and (day := self._day(stamp, around, sections, is_heading=node.kind == "heading")):
+        if day := self._day(node, stamp, around, sections) if stamp else self._day_of_week(node, sections):
             self._open(node, day, sections[-1])
-            self._divider = node if node.kind == "item" and says_nothing_else(stamp) else None
+            self._divider = node if node.kind == "item" and stamp and says_nothing_else(stamp) else None
             return day
         if self._divider and _heads(self._divider, node):
             return self.opened_at[self._divider.n]
@@ -96,17 +115,40 @@ class _Days:
 
     def _open(self, node: Node, day: date, section: int) -> None:
         self.opened_at[node.n] = self._previous = day
+        if node.kind == "heading":
+            self._weeks[node.n] = _week(node.text, day)
         if node.kind != "row":  # a table's first row is the parent of the others, but dates only itself
             self._current[node.block] = day
         if node.kind == "text" and (node.block in self._paragraphs or self._headings.issuperset(node.parents)):
             self._paragraphs.add(node.block)
             self._current[section] = day  # a dated paragraph holds for the rest of its section
 
-    def _day(self, stamp: Stamp, around: date | None, sections: Sequence[int], *, is_heading: bool) -> date | None:
+    def _period_of(self, sections: Sequence[int]) -> date | None:
+        return next(filter(None, (self._periods.get(n) for n in reversed(sections))), None)
+
+    def _allows(self, days: Sequence[date], sections: Sequence[int]) -> bool:
+        """Whether a journal's days, as counted back from its last change, agree with what else the note states."""
+        if self._named:
+            return self._is_a_log and max(days) <= self._named + SLACK
+        if self._of_file:
+            return runs_on_from(self._of_file, days, self.changed)
+        period = self._period_of(sections)
+        return not period or (period == self._last_period and runs_on_from(period, days, self.changed))
+
+    def _day_of_week(self, node: Node, sections: Sequence[int]) -> date | None:
+        first = next((self._weeks[n] for n in reversed(sections) if n in self._weeks), None)
+        if not first or node.kind != "heading" or (weekday := weekday_number(heading_weekday(node.text))) is None:
+            return None
+        day = first + timedelta(days=(weekday - first.weekday()) % 7)
+        return day if day <= self.changed else None  # a later one is a plan
+
+    def _day(self, node: Node, stamp: Stamp, around: date | None, sections: Sequence[int]) -> date | None:
+        is_outermost = self.opened_at.keys().isdisjoint(sections)
         if "year" not in stamp.date.groupdict():
-            period = next(filter(None, (self._periods[n] for n in reversed(sections))), None)
-            begun = around - _LOOKING_BACK if around else period
-            day = day_without_year(stamp, begun, self._previous, self.changed)
+            begun = around - _LOOKING_BACK if around else self._period_of(sections)
+            if in_order := self._in_order.get(node.n) if is_outermost else None:
+                begun = None if self._is_a_log else around or begun
+            day = day_without_year(stamp, begun, self._previous, in_order, self.changed)
         elif len(set(ways := readings(stamp.date))) > 1 and around in ways and not self._options.date_order:
             day = around
         elif len(set(ways)) > 1 and around and not stamp.is_certain and not self._options.date_order:
@@ -118,8 +160,38 @@ class _Days:
             return None
         if around and not stamp.is_certain:
             # Nothing was written before its note or section was begun, or after the file last changed.
-            return day if day == around or (around < day and (is_heading or day <= self.changed + SLACK)) else None
+            if day < around:
+                return day if self._is_a_log and is_outermost else None  # a log may be named when it is put away
+            return day if day == around or node.kind == "heading" or day <= self.changed + SLACK else None
         return day
+
+
+def _journals(stamped: _Stamped, headings: Mapping[int, str]) -> list[tuple[Sequence[int], dict[int, Stamp]]]:
+    """Each run of like entries with no year, and what it stands under. A month's heading begins no new run."""
+    months = {n for n, text in headings.items() if _MONTH_ALONE.fullmatch(text)}
+    runs: defaultdict[tuple[str, tuple[int, ...]], dict[int, Stamp]] = defaultdict(dict)
+    for node, stamp in stamped:
+        if stamp and "year" not in stamp.date.groupdict():
+            runs[node.kind, tuple(n for n in node.parents if n not in months and n != node.block)][node.n] = stamp
+    return [((0, *parents), entries) for (_, parents), entries in runs.items()]
+
+
+def _has_words(name: str) -> bool:
+    return bool(_WORD.search(re.sub(WEEKDAY, "", without_dates(name), flags=re.IGNORECASE)))
+
+
+def _opens_with_an_entry(stamped: _Stamped) -> bool:
+    first = next((stamp for node, stamp in stamped if stamp or node.kind not in ("heading", "row", "rule")), None)
+    return bool(first and first.leads)
+
+
+def _week(name: str, day: date | None) -> date | None:
+    """The first day of the week that a name or a heading is for."""
+    if numbered := ISO_WEEK.search(name):
+        return next(iter(readings(numbered)), None)
+    if not day or not (said := _WEEK.search(name)):
+        return None
+    return day if day.weekday() == SUNDAY and not said["ending"] else day - timedelta(days=day.weekday())
 
 
 def _heads(divider: Node, node: Node) -> bool:

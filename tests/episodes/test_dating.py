@@ -68,6 +68,8 @@ def dating(path, text):
         *("2026-03-02", "Monday 2026-03-02 — notes", "Daily log: 2026-03-02", "Daily Log 2026-03-02", "📅 2026-03-02"),
         *("Notes for Monday, March 2nd, 2026", "[[2026-03-02]]", "2026-03-02 standup", "Kiln (2026-03-02)", "3月2日"),
         *("Monday 2 March", "Mar 2", "**2nd of March** - kiln", "2026年3月2日 周一", "Tagebuch – 2026-03-02"),
+        *("2. März", "lundi 2 mars", "2. Mär. 2026", "Mar 2 '26", "2026. 3. 2.", "2026-W10"),
+        *("Week of 2026-03-02", "Week of March 2"),
     ],
 )
 def test_a_days_heading(tmp_path, heading):
@@ -79,6 +81,8 @@ def test_a_days_heading(tmp_path, heading):
     [
         *("Kickoff 2026-03-02", "Log since 2026-03-02", "Postmortem of the [[2026-03-02]] 14:00 outage", "March 2026"),
         *("Signed on Monday, 2 March 2026", "Plan for 2 March", "May 5 ideas", "Due 03/04/2026", "30 February"),
+        *("Plan for the week of 2026-03-02", "Week of 2026-03-02 was bad", "Goals for 2026-W10", "2025-W53", "1/4"),
+        *("Docker 20.10.24", "v20.10.24", "20.10.24.1", "04.01.26", "Frist am 2. März", "4 out", "Thursday"),
     ],
 )
 def test_a_heading_that_mentions_a_date(tmp_path, heading):
@@ -114,6 +118,20 @@ def test_a_heading_that_mentions_a_date(tmp_path, heading):
         ("2026-03-02.md", "- 2026-01-05: the outage began", "2026-03-02"),
         ("2026-03-02.md", "- 2026-05-01: launch", "2026-03-02"),
         ("2026-03-02.md", "```\n## 2026-01-05\n```\n- x", "2026-03-02"),
+        ("2026-03-02 Monday.md", "- 2026-01-05: the outage began", "2026-03-02"),
+        ("log-2026-03-02.md", "# Log\n- 2026-01-05: moved", "2026-01-05"),
+        ("log-2026-03-02.md", "## Nov 5\n- moved", "2025-11-05"),
+        ("log-2026-03-02.md", "- Met Dana.\n- 2026-01-05: the outage began", "2026-03-02"),
+        ("Review 2026-03-02.md", "## Outage (2026-01-05)\n- x", "2026-03-02"),
+        ("Week of 2026-03-02.md", "## Monday\n## Thursday\n### Deploy\n- x", "2026-03-05"),
+        ("Week of 2026-03-01.md", "## Thu: deploy\n- x", "2026-03-05"),
+        ("Week ending 2026-03-08.md", "## Thursday\n- x", "2026-03-05"),
+        ("Week of 2026-03-02.md", "## Friday deploys\n- x", "2026-03-02"),
+        ("Week of 2026-04-05.md", "## Friday\n- x", "2026-04-05"),
+        ("2026-W10.md", "## Thursday\n- x", "2026-03-05"),
+        ("a.md", "## Week of 2026-03-02\n### Thursday\n- x", "2026-03-05"),
+        ("2026-03-02.md", "## Thursday\n- x", "2026-03-02"),
+        ("2026-03-04.md", "## Week of 2026-03-02\n- x", "2026-03-04"),
         ("2026/ideas/02.md", "x", "file"),
         ("a.md", "# Session: 2026-03-02 21:55:04 UTC\nuser: hi\nassistant: # 2026-03-03\nx", "2026-03-02 21:55"),
         ("a.jsonl", jsonl({"text": "x"}), "file"),
@@ -130,11 +148,42 @@ def test_the_last_line(tmp_path, name, text, expected):
     "form",
     [
         *("- ## 2026-03-{}", "* 2026-03-{} Fri", "=== 2026-03-{} ===", "## 3/{}/26", "## {}. März 2026"),
-        *("## vendredi {} mars 2026", "## {} de marzo de 2026", "## {} Марта 2026"),
+        *("## vendredi {} mars 2026", "## {} de marzo de 2026", "## {} Марта 2026", "## {}.03.26"),
     ],
 )
 def test_a_journals_days_in_other_forms(tmp_path, form):
     assert dating(tmp_path / "a.md", f"{form.format(20)}\n- x\n\n{form.format(13)}\n- y\n- z") == "2026-03-13"
+
+
+@pytest.mark.parametrize(
+    ("top", "days"),
+    [
+        ("", "2025-04-02 2025-06-10 2025-12-30 2026-04-04"),
+        ("", "2026-04-04 2025-12-30 2025-06-10 2025-04-02"),
+        ("", "2024-09-01 2025-03-01 2025-09-01 2026-03-01"),
+        ("", "2025-12-01 2026-02-01 2026-04-04 2025-05-20"),  # the last may be a plan, and moves no other
+        ("# Journal 2025", "2026-04-04 2025-12-30"),
+        ("# Journal 2025", "2025-09-10 2026-04-04"),
+        ("# Journal 2025", "2025-01-10 2025-02-01 2025-09-03 2025-10-01"),
+        ("# Journal 2025", "2025-01-10 2025-09-03"),
+        ("# Journal 2023", "2023-04-04 2023-12-30"),
+        ("---\ndate: 2025-04-20\n---", "2026-04-04"),
+        ("---\ndate: 2024-03-08\n---", "2024-03-04 2024-03-08"),
+    ],
+)
+def test_the_years_of_a_journal_that_states_none(tmp_path, top, days):
+    headings = [f"## {datetime.fromisoformat(day):%b %d}" for day in days.split()]
+    read(path := tmp_path / "a.md", "\n".join([top, *headings]))
+    os.utime(path, (0, CHANGED.timestamp()))
+    lines = read_episode(path, ReadOptions()).lines
+    assert [f"{line.time:%F}" for line in lines if line.text in headings] == days.split()
+
+
+def test_each_sections_entries_have_their_own_order(tmp_path):
+    text = "# Kiln\n## Dec 1\n## Apr 1\n# Loom\n## Nov 1\n## Feb 1"
+    read(path := tmp_path / "a.md", text)
+    os.utime(path, (0, CHANGED.timestamp()))
+    assert f"{read_episode(path, ReadOptions()).lines[2].time:%F}" == "2026-04-01"
 
 
 def test_a_dated_bullet_with_words_or_children_dates_no_other(tmp_path):

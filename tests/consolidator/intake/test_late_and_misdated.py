@@ -59,6 +59,52 @@ def test_names_that_disagree_or_are_of_another_kind_show_no_order(cli, vault, ot
     assert "can be read two ways" in cli.errors(status=1)[0]
 
 
+def yearless(days_ago):
+    return f"## {day(days_ago):%b} {day(days_ago).day}"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_journal_without_years_revives_nothing_when_it_is_a_year_old(cli, vault, step):
+    said = {367: PORT.format(8410), 300: CACHE, 230: PORT.format(9000), 120: "x", 9: "x"}
+    entries = [f"{yearless(days_ago)}\n- {text}" for days_ago, text in said.items()]
+    then = (datetime.now(UTC) - timedelta(9)).timestamp()
+    os.utime(write(vault / "journal.md", *entries[::step]), (then, then))
+    cli("--since", "all")
+    write(vault / "journal.md", *[*entries, f"{yearless(0)}\n- {OFFICE}"][::step])
+    assert read(cli) == [OFFICE]
+    assert [text for text in cli.texts("facts") if "port" in text] == [PORT.format(9000)]
+
+
+@pytest.mark.parametrize("entry", ["- {}: {}", "## {} - deploy\n- {}"])
+def test_a_log_that_is_named_for_the_day_it_is_put_away_is_not_read_again(cli, vault, entry):
+    log = write(vault / "log.md", entry.format(day(5), PORT.format(8410)))
+    cli()
+    log.rename(vault / f"log-{day(0)}.md")
+    assert read(cli) == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("{0} {0:%a}", "{0:%a %d %b}", "{0:%a, %b %d %Y}", "{0} ({0:%a})", "{0:%a} {0} 09:00", "Mittwoch, {0}"),
+        *("Mi, {0}", "{0} (水)", "{0:%b %d '%y}", "{0:%Y. %m. %d.}", "{0:%Y%m%d}", "Week of {0}"),
+    ],
+)
+def test_a_days_heading_is_no_subject(cli, vault, form):
+    ports = {2: 9000, 5: 8410}
+    write(vault / "journal.md", *(f"## {form.format(day(ago))}\n- {PORT.format(ports[ago])}" for ago in ports))
+    cli()
+    assert cli.texts("facts") == [PORT.format(9000)]
+
+
+@pytest.mark.parametrize(("days", "line"), [((5, 365), 6), ((365, 5), 4), ((372, 365, 300, 5), None), ((365,), None)])
+def test_last_years_number_in_todays_heading_gets_a_warning(cli, vault, days, line):
+    write(vault / "journal.md", *(f"## {day(days_ago)}\n- {CACHE}" for days_ago in days))
+    cli()
+    report = " ".join(cli("report").stdout.split())
+    assert f"journal.md: line {line} is dated {day(365)}" in report if line else "is dated" not in report
+
+
 def begun_long_ago(vault, *lines, days_ago=60):
     text = "".join(f"- {line}\n" for line in lines)
     (vault / "setup.md").write_text(f"---\nproject: kiln\ndate: {day(days_ago)}\n---\n{text}")

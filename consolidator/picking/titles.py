@@ -13,6 +13,7 @@ from consolidator.text.relative_dates import opens_a_routine, with_absolute_date
 from consolidator.text.splitting import leans_on_context
 from consolidator.text.tokens.dates import WEEKDAYS
 from consolidator.text.words import sentences_of, stems_of
+from episodes.markdown.stamps import entry_stamp, says_nothing_else
 from episodes.text import ELLIPSIS, shorten
 
 LONGEST_SUBJECT = 70
@@ -36,7 +37,7 @@ TICK = re.compile(r"^(?:\[[xX✓✔]\]|DONE) +")
 def titles_above(statement: Statement) -> Iterator[str]:
     """Nearest first."""
     for line in reversed(statement.above):
-        if not is_row(line):
+        if not is_row(line) and not _is_only_a_stamp(line.text):
             text, is_a_heading = _leading_part(plain(line.text), statement), line.text.startswith("#")
             yield _title(text if is_a_heading else dated(text, statement), statement, is_a_heading=is_a_heading)
 
@@ -64,6 +65,11 @@ def readings_of(text: str, statement: Statement) -> list[str]:
 
 def turning_words_in(text: str, statement: Statement) -> set[str]:
     return set().union(*map(turning_words, readings_of(text, statement)))
+
+
+def _is_only_a_stamp(text: str) -> bool:
+    """Asked of the line as written: `plain` takes the 4 of "## 4. Januar" for a list's number."""
+    return bool((stamp := entry_stamp(text)) and says_nothing_else(stamp))
 
 
 def _leads_on(text: str) -> bool:

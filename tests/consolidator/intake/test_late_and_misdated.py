@@ -88,6 +88,7 @@ def test_a_log_that_is_named_for_the_day_it_is_put_away_is_not_read_again(cli, v
     [
         *("{0} {0:%a}", "{0:%a %d %b}", "{0:%a, %b %d %Y}", "{0} ({0:%a})", "{0:%a} {0} 09:00", "Mittwoch, {0}"),
         *("Mi, {0}", "{0} (水)", "{0:%b %d '%y}", "{0:%Y. %m. %d.}", "{0:%Y%m%d}", "Week of {0}"),
+        "{0.day}. {0:%B}",
     ],
 )
 def test_a_days_heading_is_no_subject(cli, vault, form):

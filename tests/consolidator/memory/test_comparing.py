@@ -67,10 +67,39 @@ def test_no_judge_can_retire_or_merge_what_reads_as_two_facts(pair):
         ("Backups are stored in {}.", ["/srv/a", "/srv/b"]),
         ("The API is running on {}.", ["10.0.0.1", "10.0.0.2"]),
         ("The launch is on {}.", ["2027-02-01", "2027-03-08"]),
+        ("The launch is scheduled for {}.", ["2027-02-01", "2027-03-08"]),
+        ("Deploys are frozen until {}.", ["24 December", "31 December"]),
+        ("The limit is {}.", ["10MB", "25MB"]),
+        ("There is a limit of {}.", ["10MB", "25MB"]),
+        ("Backups are kept for {} days.", [30, 90]),
+        ("The log file is set to `{}`.", ["audit.log", "debug.log"]),
+        ("Access is limited to {}.", ["10.0.0.5", "10.0.0.9"]),
+        ("The database is Postgres {}.", [15, 16]),
+        ("The entry point is the file `{}`.", ["main.py", "cli.py"]),
     ],
 )
 def test_code_alone_supersedes_where_there_is_room_for_one_value(frame, values):
     assert relate(*map(frame.format, values), lambda _: DIFFERENT) == "changed"
+
+
+@pytest.mark.parametrize(
+    ("frame", "values"),
+    [
+        ("There is a race condition in `{}`.", ["sync.py", "cache.py"]),
+        ("There is a script `{}`.", ["sync.py", "cache.py"]),
+        ("The API is rate limited on {}.", ["/login", "/search"]),
+        ("Secrets are masked in `{}`.", ["audit.log", "debug.log"]),
+        ("Deploys are frozen on {}.", ["24 December", "31 December"]),
+        ("The cluster is tested with Postgres {}.", [15, 16]),
+        ("Logins are blocked from {}.", ["10.0.0.5", "10.0.0.9"]),
+        ("The image is missing `{}`.", ["libssl", "libffi"]),
+        ("The importer uses `{}` when the queue is empty.", ["a.csv", "b.csv"]),
+    ],
+)
+def test_a_state_that_can_hold_for_many_values_is_put_to_the_judge_and_retires_nothing(frame, values):
+    older, newer = map(frame.format, values)
+    assert relate(older, newer, lambda _: DIFFERENT) == "unrelated"
+    assert relate(older, newer, lambda _: CHANGED) == "unclear"
 
 
 @pytest.mark.parametrize("pair", CHANGES)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 _SECTION = re.compile(r'^\s*\[remote "(?P<name>[^"\n]*)"\](?P<body>(?:(?!\n\s*\[).)*)', re.MULTILINE | re.DOTALL)
@@ -11,6 +12,11 @@ _ADDRESS = re.compile(
     r"(?P<path>[^?#@]+)(?:[?#].*)?",
     re.IGNORECASE,
 )
+# A forge's host for SSH, or an alias for it that tells two accounts apart: `github-work`, `github.com-work`.
+_FORGE = re.compile(
+    r"\A(?:(?:alt)?ssh\.|www\.|[\w-]*[-_])?(github|gitlab|bitbucket|codeberg)(?:\.com|\.org)?(?:[-_][\w-]*)?(?=/)"
+)
+_AZURE = re.compile(r"\A(?:ssh\.dev\.azure\.com/v3|dev\.azure\.com)/([^/]+/[^/]+)(?:/_git)?(?=/)")
 
 
 def remote_url(checkout: Path) -> str:
@@ -37,6 +43,12 @@ def address(url: str) -> str:
         return ""
     path = parts["path"].strip("/").removesuffix(".git")
     return f"{(parts['host'] or parts['ssh_host']).lower()}/{path}" if path else ""
+
+
+@cache
+def identity_of(address: str) -> str:
+    """Equal for the addresses that a forge has for one repository. Only for comparing: stores hold the address."""
+    return _AZURE.sub(r"azure/\1", _FORGE.sub(r"\1", address))
 
 
 def _text(path: Path) -> str:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 
 from episodes.model import Project
+from episodes.remotes import identity_of
 
 
 def stored_name(project: Project, stored: Mapping[str, str]) -> str | None:
@@ -15,6 +16,8 @@ def stored_name(project: Project, stored: Mapping[str, str]) -> str | None:
         paths = {key.partition("/")[2] for key in _keys(by_folder, "remote:", stored)}
         if not paths or project.key.partition("/")[2] in paths:
             return by_folder
+    if key := key_of_its_remote(project, stored):
+        return stored[key]
     namesake = stored.get(Project.named(project.name).key)
     if namesake is None:
         return None
@@ -23,6 +26,15 @@ def stored_name(project: Project, stored: Mapping[str, str]) -> str | None:
     if project.key.startswith("remote:"):
         return None if remotes or not all(map(_is_gone, folders)) else namesake
     return namesake if not (remotes or folders) or (remotes and _is_gone(project.folder)) else None
+
+
+def key_of_its_remote(project: Project, stored: Mapping[str, str]) -> str | None:
+    """As the store spells it, which may be with another of the forge's addresses."""
+    if project.key in stored:
+        return project.key
+    own = identity_of(project.key.removeprefix("remote:"))
+    remotes = (key for key in stored if key.startswith("remote:"))
+    return min((key for key in remotes if identity_of(key.removeprefix("remote:")) == own), default=None)
 
 
 def _is_gone(folder: str) -> bool:

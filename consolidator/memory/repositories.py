@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
-from consolidator.memory.identity import stored_name
+from consolidator.memory.identity import key_of_its_remote, stored_name
 from consolidator.memory.projects import merge
 from episodes.model import Project
 from episodes.projects import is_in_repository, project_of_folder
@@ -32,7 +32,8 @@ def with_new_remotes(stored: Mapping[str, str]) -> list[Project]:
 def join_clones(session: Session, clones: Iterable[Project]) -> None:
     """Clones that were stored as two projects become one, unless a person has archived either."""
     for clone in clones:
-        own, first = projects.with_key(session, clone.folder_key), projects.with_key(session, clone.key)
+        key = key_of_its_remote(clone, projects.names_by_key(session)) or clone.key
+        own, first = projects.with_key(session, clone.folder_key), projects.with_key(session, key)
         if own and not first:
             projects.add_keys(session, own, [clone.key])
         elif own and first and own is not first and not (own.archived_at or first.archived_at):

@@ -14,7 +14,7 @@ from store import projects
 from store.claims import batches
 from store.database import Store
 
-_RULES = 6  # raise it when `evidence_in` finds other things than before
+_RULES = 7  # raise it when `evidence_in` finds other things than before
 _MOST_PAGES = 300  # a page is one day of one note; a project of earlier days is in the store by now
 
 

@@ -11,12 +11,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
 from pathlib import Path
 
-from episodes.dates import without_dates
+from episodes.dates import MONTH, without_dates
 from episodes.markdown.home import name_in_path
 from episodes.markdown.learned import LearnedNames
 from episodes.markdown.outline import Kind, Node
 from episodes.markdown.sections import with_sections
 from episodes.model import UNKNOWN, Project, ReadOptions
+from episodes.months import FOREIGN_MONTH
 from episodes.projects import ProjectNames
 
 _MARKUP = re.compile(r"(?:\d{1,9}[.)] )?(?:\[[xX]\]|\W)*+")
@@ -37,6 +38,7 @@ _FOLDER_OF_PROJECTS = re.compile(r"\Aprojects?/", re.IGNORECASE)
 _PROJECT_LINK = re.compile(r"\[\[(?:\d{0,3}[ ._-]{0,3})projects?/(?P<name>[^\[\]|#/]{1,60})", re.IGNORECASE)
 _TIMED_ENTRY = re.compile(r"[\W_]{0,4}(?:\d\d?:\d\d|\d{4}-\d\d-)")
 _PROJECT_TAG = re.compile(r"(?<!\S)#projects?/(?P<name>[\w-]{1,40})")
+_IN_TAGS = re.compile(r"(?<![\w/-])projects?/([\w-]{1,40})", re.IGNORECASE)
 _TICKET = re.compile(r"(?<![\w./#&-])(?:[\w.-]{1,40}/)?(?P<name>[a-zA-Z][a-zA-Z0-9_-]{0,39}[a-zA-Z0-9])#\d+\b")
 _WEEKDAY = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun)\b", re.IGNORECASE)
 _NOT_A_NAME = re.compile(
@@ -45,51 +47,72 @@ _NOT_A_NAME = re.compile(
     r"|option|attempt|round|phase|line|order|invoice|incident|try|day|week|sprint|todo|note|none|tbd|unknown|prs",
     re.IGNORECASE,
 )
+# A season, or a month in another language, can also be part of a name: "Spring Boot", "Mars Rover".
+_PERIOD = re.compile(
+    rf"\b(?:{MONTH}|q[1-4]|h[12]|(?:w|fy)\d+|20[0-4]\d|(?:month|quarter|year)(?:ly)?|annual)\b"
+    rf"|\A(?:spring|summer|autumn|fall|winter|{FOREIGN_MONTH})\Z",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(r"none|null|nil|false|n/?a|tbd|[-–—?.]*|\$?\{.*|<.*>", re.IGNORECASE)
+# A wiki link, or a word with a ticket's number or a slash in it that is no tag.
+_REFERENCE = re.compile(r"\[\[[^\[\]]*\]\]|(?<!\S)(?!#)\S*?(?:\w#\d|/)\S*")
+_BOLD_LABEL = re.compile(r"(\*\*|__)(?:(?!\1).)+\1[:：]?")
 _LEAD_CHARS = 200
 _MAX_DECLARED = 200
 
 
 def is_one_name(stated: str) -> bool:
-    return bool(stated) and "," not in stated
+    return not _PLACEHOLDER.fullmatch(stated) and "," not in stated
 
 
 def note_projects(path: Path, nodes: Sequence[Node], fields: Mapping[str, str], options: ReadOptions) -> list[Project]:
     every, stated = ProjectNames(options.all_projects), fields.get("project", "")
     if is_one_name(stated):
         return [every.resolve(_FOLDER_OF_PROJECTS.sub("", stated))] * len(nodes)
-    default = _page_property(nodes) or _name_in_title(nodes) or name_in_path(path, every)
-    listed = [name.strip(" \"'[]") for name in stated.split(",")]
-    names = _Names([default, *listed, *_declared(nodes)], options)
+    listed = _listed_in(fields)
+    of_the_page = _page_property(nodes) or (listed[0] if len(listed) == 1 else "")
+    default = of_the_page or _name_in_title(nodes) or name_in_path(path, every)
+    declared, tickets = [default, *listed, *_declared(nodes)], list(_marked(nodes, _TICKET))
+    names = _Names([*declared, *tickets], options)
+    sure_names = _Names(declared, options) if tickets else names
     blocks: defaultdict[int, list[Node]] = defaultdict(list)
     for node in nodes:
         blocks[node.block].append(node)
     projects: dict[int, Project] = {}
     headers = {node.n for node in nodes if node.kind == "row"}
-    carried = None  # from the paragraph before
+    is_stated: dict[int | None, bool] = {None: bool(of_the_page)}  # outright, in each line or above it
+    carrier = None  # the paragraph before
     for above, node in pairwise([*nodes[:1], *nodes]):
         if node.block != node.n:
             # Within a paragraph, only a new sentence that leads with a name changes the subject.
             starts_sentence = node.kind == "text" and above.text.endswith((".", "!", "?", "。"))
-            projects[node.n] = (starts_sentence and names.leading(node.text, "text")) or projects[above.n]
+            is_stated[node.n] = is_stated[above.n]
+            known = sure_names if is_stated[node.n] else names
+            projects[node.n] = (starts_sentence and known.leading(node.text, "text")) or projects[above.n]
             continue
-        if node.kind in ("heading", "rule") or _TIMED_ENTRY.match(node.text):
-            carried = None
+        if node.kind in ("heading", "rule") or _TIMED_ENTRY.match(node.text) or _is_a_bold_label(node):
+            carrier = None
         parent = next((n for n in reversed(node.parents) if n not in headers), None)
         inherited = projects[parent] if parent else every.resolve(default)
         is_at_top = not parent or blocks[parent][0].kind == "heading"
-        stated_here = next(filter(None, map(_stated_by, blocks[node.n])), "")
-        if node.kind == "code":
-            projects[node.n] = (is_at_top and carried) or inherited
-        elif stated_here:
+        source = (is_at_top and carrier) or parent
+        so_far, text = projects[source] if source else inherited, " ".join(each.text for each in blocks[node.n])
+        if stated_here := next(filter(None, map(_stated_by, blocks[node.n])), ""):
             projects[node.n] = every.resolve(stated_here)
+        elif node.kind == "code":
+            projects[node.n] = so_far
+        elif is_stated[source]:
+            projects[node.n] = sure_names.choose(_without_references(text), node.kind, so_far) or so_far
         else:
-            text = " ".join(each.text for each in blocks[node.n])
-            projects[node.n] = names.choose(text, node.kind, inherited) or (is_at_top and carried) or inherited
+            projects[node.n] = names.choose(text, node.kind, inherited) or so_far
+        is_a_name = node.kind == "heading" and every.find(_lead(node.text))
+        is_stated[node.n] = bool(stated_here or is_a_name) or (is_stated[source] and projects[node.n] == so_far)
         # Bullets are often one to a project, and under a project's heading a paragraph about another is an aside.
         opens_a_topic = node.kind == "text" and inherited == UNKNOWN
         if is_at_top and (opens_a_topic or (node.kind != "heading" and _PROJECT_LABEL.match(_lead(node.text)))):
-            carried = projects[node.n]
-    led = {node.n for node in nodes if node.kind == "item" and names.leading(node.text, node.kind)}
+            carrier = node.n
+    entries = (node for node in nodes if node.kind == "item" or _is_a_bold_label(node))
+    led = {node.n for node in entries if names.leading(node.text, node.kind)}
     return with_sections(nodes, projects, led)
 
 
@@ -127,15 +150,32 @@ def _lead(text: str) -> str:
     return text[markup.end() :] if markup else text
 
 
-def _declared(nodes: Sequence[Node]) -> Iterator[str]:
-    """Names from `Project: kiln`, `#project/kiln`, `[[project/kiln]]` and `kiln#31`."""
-    for node in nodes:
-        if node.kind != "code":
-            yield _stated_by(node)
-            found = [
-                match["name"] for form in (_PROJECT_TAG, _PROJECT_LINK, _TICKET) for match in form.finditer(node.text)
-            ]
-            yield from (name.strip() for name in found if not _NOT_A_NAME.fullmatch(name))
+def _is_a_bold_label(node: Node) -> bool:
+    return node.kind == "text" and bool(_BOLD_LABEL.fullmatch(node.text))
+
+
+def _without_references(text: str) -> str:
+    """Less the tickets and links that it only mentions. One that leads it is its subject."""
+    start = len(text[:_LEAD_CHARS]) - len(_lead(text))
+    return _REFERENCE.sub(lambda found: found[0] if found.start() <= start else "", text)
+
+
+def _listed_in(fields: Mapping[str, str]) -> list[str]:
+    """Names from `project: [kiln, loom]`, `projects: [kiln]` and `tags: [project/kiln]`."""
+    listed = (each.strip(" \"'[]") for key in ("project", "projects") for each in fields.get(key, "").split(","))
+    names = [*(_FOLDER_OF_PROJECTS.sub("", each) for each in listed), *_IN_TAGS.findall(fields.get("tags", ""))]
+    # `projects` may also hold a count, or records.
+    return [name for name in dict.fromkeys(names) if is_one_name(name) and not name.isdigit() and ":" not in name]
+
+
+def _declared(nodes: Sequence[Node]) -> list[str]:
+    """Names from `Project: kiln`, `#project/kiln` and `[[project/kiln]]`."""
+    return [*map(_stated_by, nodes), *_marked(nodes, _PROJECT_TAG), *_marked(nodes, _PROJECT_LINK)]
+
+
+def _marked(nodes: Sequence[Node], form: re.Pattern[str]) -> Iterator[str]:
+    found = (match["name"] for node in nodes if node.kind != "code" for match in form.finditer(node.text))
+    return (name.strip() for name in found if not _NOT_A_NAME.fullmatch(name))
 
 
 def _stated_by(node: Node) -> str:
@@ -159,4 +199,4 @@ def _name_in_title(nodes: Sequence[Node]) -> str:
     if not title or any(character.isalnum() for character in words[title.end() :]):
         return ""
     name = title["name"].strip(" -")
-    return "" if _NOT_A_NAME.fullmatch(name.split()[0]) else name
+    return "" if _NOT_A_NAME.fullmatch(name.split()[0]) or _PERIOD.search(name) else name

@@ -79,6 +79,62 @@ def test_a_note_states_its_project_in_many_ways(cli, write):
     assert [set(projects_of(cli, f"800{n}")) for n in range(1, 6)] == [{"Kiln"}] * len(forms)
 
 
+@pytest.mark.parametrize(
+    "top", ["## Project: kiln", "## kiln", "Project: kiln", "project:: [[kiln]]", "---\nprojects: [kiln]\n---"]
+)
+def test_a_stated_project_outranks_a_ticket_or_a_link_that_a_line_only_mentions(cli, write, top):
+    write("- Merged kiln#3.\n- Merged loom#4.", 30)
+    bullets = [
+        "- Pinned the solver to 8001 because of numpy/numpy#26191.",
+        "- The cache holds 8002 rows, as in [[Projects/loom]].",
+        "- Same bug as loom#12: the worker needs 8003 MB.",
+        "- The 8004 mirrors are listed at https://github.com/acme/loom/wiki",
+        "- loom#13 moved the queue to host 9001.",
+        "- The cache has room for 9002 images. #project/loom",
+    ]
+    write("\n".join([top, "", *bullets]))
+    cli()
+    assert [projects_of(cli, words) for words in ("800", "900")] == [["kiln"] * 4, ["loom"] * 2]
+
+
+def test_a_ticket_under_a_stated_project_makes_no_name(cli, write):
+    write("## Project: kiln\n- numpy needs 8410 MB to build, see numpy/numpy#26191.")
+    cli()
+    assert [each["name"] for each in cli.json("projects")] == ["kiln"]
+
+
+@pytest.mark.parametrize(
+    ("top", "project"),
+    [
+        ("# January Work Log", "unknown"),
+        ("# Q1 Work Log", "unknown"),
+        ("# Jan 2027 Work Log", "unknown"),
+        ("# Summer Dev Journal", "unknown"),
+        ("# Mars Rover Work Log", "Mars Rover"),
+        ("---\nproject: none\n---", "unknown"),
+        ("---\nproject: N/A\n---", "unknown"),
+        ('---\nproject: "{{project}}"\n---', "unknown"),
+        ("---\nproject: work\n---", "work"),
+        ("---\nprojects: [kiln]\n---", "kiln"),
+        ("---\nprojects: [kiln, loom]\n---", "unknown"),
+        ("---\nprojects: 3\n---", "unknown"),
+        ("---\ntags: [daily, project/kiln]\n---", "kiln"),
+    ],
+)
+def test_the_top_of_a_note_gives_a_name_but_no_period_or_placeholder(cli, write, top, project):
+    write(f"{top}\n- {PORT}")
+    cli()
+    assert projects_of(cli, "8410") == [project]
+
+
+@pytest.mark.parametrize("top", ["", "## Today\n"])
+def test_a_bold_label_ends_the_project_of_the_one_before(cli, write, top):
+    write("- Merged kiln#3.", 30)
+    write(f"{top}**kiln**\n- {PORT}\n\n**Home server**\n- {BACKUPS}")
+    cli()
+    assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [["kiln"], ["unknown"]]
+
+
 @pytest.mark.parametrize("shown_days_ago", [0, 30])
 def test_a_name_that_one_note_shows_counts_in_all(cli, write, shown_days_ago):
     write("- Merged kiln#12 without any trouble.", shown_days_ago)
@@ -391,6 +447,24 @@ def test_clones_and_moved_folders_are_one_project(cli, session, tmp_path, store_
     assert "hunter2" not in "".join(sqlite3.connect(store_file).iterdump())
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "facts"),
+    [
+        ("ssh://git@ssh.github.com:443/acme/kiln.git", "https://github.com/acme/kiln/", [2]),
+        ("git@ssh.dev.azure.com:v3/acme/web/kiln", "https://acme@dev.azure.com/acme/web/_git/kiln", [2]),
+        ("git@github-work:acme/kiln.git", "https://github.com/acme/kiln.git", [2]),
+        ("https://gitlab.com/acme/kiln.git", "git@gitlab.com-work:acme/kiln.git", [2]),
+        ("git@github.example.org:acme/kiln.git", "https://github.com/acme/kiln.git", [1, 1]),
+        ("git@github-work:rival/kiln.git", "https://github.com/acme/kiln.git", [1, 1]),
+    ],
+)
+def test_a_forges_addresses_for_one_repository_are_one_project(cli, session, tmp_path, one, other, facts):
+    session("a", repository(tmp_path / "kiln", one), PORT)
+    session("b", repository(tmp_path / "second", other), BACKUPS)
+    cli()
+    assert [each["facts"] for each in cli.json("projects")] == facts
+
+
 def test_projects_known_by_their_paths_join_up_and_nothing_is_read_again(cli, session, tmp_path, ollama):
     one, other = repository(tmp_path / "kiln"), repository(tmp_path / "copy")
     session("a", one, PORT)
@@ -400,8 +474,8 @@ def test_projects_known_by_their_paths_join_up_and_nothing_is_read_again(cli, se
         f"# aider chat started at {datetime.now(UTC):%Y-%m-%d %H:%M:%S}\n\n#### The queue holds 30 jobs at most.\n"
     )
     cli()
-    for folder in (one, other):
-        repository(folder, REMOTE)
+    repository(one, "https://github.com/acme/kiln")
+    repository(other, "git@github-work:acme/kiln")
     with (one / ".aider.chat.history.md").open("a") as history:
         history.write("\n")
     cli()

@@ -53,8 +53,6 @@ _YEARLESS = tuple(
     )
 )
 ISO_WEEK = re.compile(rf"(?<![0-9A-Za-z]){_YEAR}-?W(?P<week>[0-5]\d)(?![0-9A-Za-z]|-\d)")
-# Anywhere but at the start of a heading, it is more likely a version.
-SHORT_DOTTED = re.compile(r"(?<![\w.])(?P<first>\d\d)(?P<gap>\.)(?P<second>\d\d)\.(?P<year>[23]\d)(?![.-]?\w)")
 WEEKDAY = (
     r"(?P<weekday>(?<![a-z])(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
     r"(?![a-z])\.?|(?:星期|周|週)[一二三四五六日天])"

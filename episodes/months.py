@@ -31,5 +31,5 @@ def weekday_number(weekday: str) -> int | None:
 
 
 def month_number(month: str) -> int:
-    name = month.casefold().rstrip(".")
+    name = month.upper().casefold().rstrip(".")
     return int(name) if name.isdigit() else _FOREIGN.get(name) or _SHORT.get(name) or _ENGLISH.index(name[:3]) + 1

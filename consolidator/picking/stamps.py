@@ -7,13 +7,14 @@ from consolidator.text.language import is_function_word
 from consolidator.text.tokens.scan import hard_tokens
 from consolidator.text.words import STOP_WORDS
 from episodes.dates import WEEKDAY, first_date
-from episodes.markdown.stamps import heading_stamp, without_week_of
+from episodes.markdown.stamps import heading_stamp
 from episodes.months import FOREIGN_WEEKDAY
 
 _A_DAYS_NOTE = re.compile(r"^(?:[\w.-]+/)*\d{4}-\d\d-\d\d\.md\b")
 _TIME_ZONE = re.compile(r"^ ?(\(?)(?:UTC|[A-Z]{1,2}T|[ACEWN][EZ][SD]T|WIB)\b(?:[+-]\d\d?)?(?=\W{2}|\W?$)")
 _WEEKDAY = rf"(?i:{WEEKDAY}|{FOREIGN_WEEKDAY})"
-_WEEKDAY_BEFORE = re.compile(rf"(?:{_WEEKDAY}|\b(?:Mo|Di|Mi|Do|Fr|Sa|So)[.,])[ ,]*(?:the |den )?$")
+# Not one that ends a name, as in "Black Friday 2026-11-27".
+_WEEKDAY_BEFORE = re.compile(rf"(?<![^\W\d] )(?:{_WEEKDAY}|\b(?:Mo|Di|Mi|Do|Fr|Sa|So)[.,])[ ,]*(?:the |den )?$")
 # Not one that opens a phrase, as in "2026-03-02 Friday deploys".
 _WEEKDAY_AFTER = re.compile(
     rf"^[ ,·|–—-]*([(（])?(?:{_WEEKDAY}|[月火水木金土日](?:曜日?)?)(?(1)[)）]|(?![ '’-]?[^\W\d]))"
@@ -36,7 +37,7 @@ def without_stamps(heading: str) -> str:
         if kind == "time":
             rest = _TIME_ZONE.sub(r"\1", rest)
         else:
-            before, rest = without_week_of(_WEEKDAY_BEFORE.sub("", before)), _WEEKDAY_AFTER.sub("", rest)
+            before, rest = _WEEKDAY_BEFORE.sub("", before), _WEEKDAY_AFTER.sub("", rest)
         opening = _without_last_small_words(before)
         governing = before[len(opening) :]
         is_a_limit = _LIMITS.search(f"{governing} {gloss(governing)}" if governing else "")

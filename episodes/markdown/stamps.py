@@ -1,9 +1,9 @@
 """Tells a date that says when something was written from one that a line merely mentions. Only its place can tell."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from episodes.dates import ISO_WEEK, SHORT_DOTTED, WEEKDAY, first_date, readings, without_clocks
+from episodes.dates import WEEKDAY, first_date, without_clocks
 from episodes.months import FOREIGN_WEEKDAY
 
 STAMP_CHARS = 200
@@ -11,7 +11,6 @@ STAMP_CHARS = 200
 _WEEKDAY_BEFORE = re.compile(rf"{WEEKDAY}[\s,*_\[-]*(?:the )?\Z", re.IGNORECASE)
 _FOREIGN_WEEKDAY_BEFORE = re.compile(rf"{FOREIGN_WEEKDAY}[\s,]*(?:den )?\Z", re.IGNORECASE)
 _WEEKDAY_AFTER = re.compile(rf"[\s,*_\](（-]*{WEEKDAY}[)）]?", re.IGNORECASE)
-_WEEK_OF = re.compile(r"\A([\W_]*)week (?:of|starting|beginning|commencing):? ", re.IGNORECASE)
 _WEEKDAY_ALONE = re.compile(rf"[\W_]*{WEEKDAY}", re.IGNORECASE)
 _MARKUP = " \t#*_`~[]"
 _SEPARATORS = tuple("-–—:：|,，;·•/()（）@")
@@ -32,28 +31,21 @@ class Stamp:
     rest: str  # what follows
     # `## 2 March` can only be a day's heading. `## Outage (2 March)` and `- 2 March: outage` may look back or ahead.
     is_certain: bool = False
-    leads: bool = True  # nothing stands before it but a word for a log
 
 
 def heading_stamp(text: str) -> Stamp | None:
     """The date leads the heading, or is set off from its words, or stands with a time, or follows a word for a log."""
-    text = text[:STAMP_CHARS]
-    found = first_date(text) or ISO_WEEK.search(text) or SHORT_DOTTED.search(text)
-    if not found or ("year" in found.groupdict() and not readings(found)):
+    if not (parts := _around_date(text)):
         return None
-    before, stamp = _around(found)
-    label, after = (without_clocks(each).strip(_MARKUP) for each in (without_week_of(before), stamp.rest))
+    before, stamp = parts
+    label, after = (without_clocks(each).strip(_MARKUP) for each in (before, stamp.rest))
     leads, stands_alone = not _LETTER.search(label), _is_set_off(after)
-    if found.re is ISO_WEEK or _WEEK_OF.match(before):
-        return stamp if leads and stands_alone else None  # never certain: a day's note may have a part on its week
-    if found.re is SHORT_DOTTED and not (leads and stands_alone):
-        return None
     if stands_alone and (leads or _CALLED_A_LOG.search(label)):
-        return replace(stamp, is_certain=True)
+        return Stamp(stamp.date, stamp.weekday, stamp.rest, is_certain=True)
     if leads:
         return stamp if _has_year(stamp) else None
     has_clock = without_clocks(text) != text
-    return replace(stamp, leads=False) if stands_alone and (has_clock or label.endswith(_SEPARATORS)) else None
+    return stamp if stands_alone and (has_clock or label.endswith(_SEPARATORS)) else None
 
 
 def entry_stamp(text: str) -> Stamp | None:
@@ -73,10 +65,6 @@ def heading_weekday(text: str) -> str:
     return named["weekday"] if named and is_alone and not first_date(text[:STAMP_CHARS]) else ""
 
 
-def without_week_of(text: str) -> str:
-    return _WEEK_OF.sub(r"\1", text)
-
-
 def name_mentions_its_date(name: str) -> bool:
     """Unlike a heading, a file's name mostly gives its day, however it is put: `Call with Dana on DATE`."""
     return bool((parts := _around_date(name)) and _LEADS_INTO_A_PHRASE.search(parts[0]))
@@ -87,11 +75,9 @@ def says_nothing_else(stamp: Stamp) -> bool:
 
 
 def _around_date(text: str) -> tuple[str, Stamp] | None:
-    return _around(found) if (found := first_date(text[:STAMP_CHARS])) else None
-
-
-def _around(found: re.Match[str]) -> tuple[str, Stamp]:
-    text = found.string
+    text = text[:STAMP_CHARS]
+    if not (found := first_date(text)):
+        return None
     before, rest, weekday = _FOREIGN_WEEKDAY_BEFORE.sub("", text[: found.start()]), text[found.end() :], ""
     if named := _WEEKDAY_BEFORE.search(before):
         before, weekday = before[: named.start()], named["weekday"]

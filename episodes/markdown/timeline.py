@@ -1,7 +1,6 @@
 """When each line of a note was written."""
 
 import re
-from calendar import SUNDAY
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
@@ -11,7 +10,6 @@ from episodes.dates import (
     ISO_WEEK,
     MONTH,
     SLACK,
-    WEEKDAY,
     date_in_folders,
     date_in_name,
     day_of,
@@ -23,7 +21,6 @@ from episodes.dates import (
     moment,
     order_shown,
     readings,
-    without_dates,
 )
 from episodes.markdown.outline import Node, is_beside
 from episodes.markdown.stamps import (
@@ -45,8 +42,7 @@ _MAY_BE_AFTERNOON = re.compile(r"\D*[1-5]:[\d:]++(?! ?[AaPp]\.?[Mm]\b)")
 # `2024`, `March 2024` or `2024-03`, as a heading or a name.
 _PERIOD = re.compile(r"(?:#+ +)?(?:[^\W\d]+[ _-])?((?:19|20)\d\d)(?:[ _-]\w{1,9}|年.{0,4})?")
 _MONTH_ALONE = re.compile(rf"#+ +{MONTH}", re.IGNORECASE)
-_WEEK = re.compile(r"(?<![a-z])week(?![a-z])(?P<ending>[ _-]end)?", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]{2}")
+_WEEK = re.compile(r"week[ _-](?:of|starting|beginning|commencing|(?P<ending>ending))[ _-]", re.IGNORECASE)
 
 _Stamped = Sequence[tuple[Node, Stamp | None]]
 
@@ -84,7 +80,6 @@ class _Days:
         self.changed = modified(path, options.timezone).date()
         self._named = day_in_path(path, options)
         self._of_file = self._named or find_date(fields.get("date", ""), path, options)
-        self._is_a_log = bool(self._named) and _has_words(path.stem) and _opens_with_an_entry(stamped)
         self.opened_at: dict[int, date] = {}
         self._previous: date | None = None
         self._divider: Node | None = None
@@ -93,7 +88,7 @@ class _Days:
         self._periods = {n: _period(text) for n, text in headings.items()}
         self._periods[0] = _period(path.stem) or _period(path.parent.name)  # 0 is the file
         self._last_period = max(filter(None, self._periods.values()), default=None)  # only it can run over
-        self._weeks = {0: _week(path.stem, self._of_file)}  # the first day of each
+        self._week = _week(path.stem, self._of_file)
         self._in_order: dict[int, date] = {}
         for sections, entries in _journals(stamped, headings):
             if (days := days_in_order(entries, self.changed)) and self._allows(list(days.values()), sections):
@@ -104,7 +99,7 @@ class _Days:
     def of(self, node: Node, stamp: Stamp | None) -> date | None:
         sections = [0, *(n for n in node.parents if n in self._headings)]
         around = next((self.opened_at[n] for n in reversed(sections) if n in self.opened_at), self._of_file)
-        if day := self._day(node, stamp, around, sections) if stamp else self._day_of_week(node, sections):
+        if day := self._day(node, stamp, around, sections) if stamp else self._day_of_week(node):
             self._open(node, day, sections[-1])
             self._divider = node if node.kind == "item" and stamp and says_nothing_else(stamp) else None
             return day
@@ -115,8 +110,6 @@ class _Days:
 
     def _open(self, node: Node, day: date, section: int) -> None:
         self.opened_at[node.n] = self._previous = day
-        if node.kind == "heading":
-            self._weeks[node.n] = _week(node.text, day)
         if node.kind != "row":  # a table's first row is the parent of the others, but dates only itself
             self._current[node.block] = day
         if node.kind == "text" and (node.block in self._paragraphs or self._headings.issuperset(node.parents)):
@@ -129,14 +122,14 @@ class _Days:
     def _allows(self, days: Sequence[date], sections: Sequence[int]) -> bool:
         """Whether a journal's days, as counted back from its last change, agree with what else the note states."""
         if self._named:
-            return self._is_a_log and max(days) <= self._named + SLACK
+            return False
         if self._of_file:
             return runs_on_from(self._of_file, days, self.changed)
         period = self._period_of(sections)
         return not period or (period == self._last_period and runs_on_from(period, days, self.changed))
 
-    def _day_of_week(self, node: Node, sections: Sequence[int]) -> date | None:
-        first = next((self._weeks[n] for n in reversed(sections) if n in self._weeks), None)
+    def _day_of_week(self, node: Node) -> date | None:
+        first = self._week
         if not first or node.kind != "heading" or (weekday := weekday_number(heading_weekday(node.text))) is None:
             return None
         day = first + timedelta(days=(weekday - first.weekday()) % 7)
@@ -147,7 +140,7 @@ class _Days:
         if "year" not in stamp.date.groupdict():
             begun = around - _LOOKING_BACK if around else self._period_of(sections)
             if in_order := self._in_order.get(node.n) if is_outermost else None:
-                begun = None if self._is_a_log else around or begun
+                begun = around or begun
             day = day_without_year(stamp, begun, self._previous, in_order, self.changed)
         elif len(set(ways := readings(stamp.date))) > 1 and around in ways and not self._options.date_order:
             day = around
@@ -160,9 +153,8 @@ class _Days:
             return None
         if around and not stamp.is_certain:
             # Nothing was written before its note or section was begun, or after the file last changed.
-            if day < around:
-                return day if self._is_a_log and is_outermost else None  # a log may be named when it is put away
-            return day if day == around or node.kind == "heading" or day <= self.changed + SLACK else None
+            may_be_later = node.kind == "heading" or day <= self.changed + SLACK
+            return day if day == around or (around < day and may_be_later) else None
         return day
 
 
@@ -176,22 +168,13 @@ def _journals(stamped: _Stamped, headings: Mapping[int, str]) -> list[tuple[Sequ
     return [((0, *parents), entries) for (_, parents), entries in runs.items()]
 
 
-def _has_words(name: str) -> bool:
-    return bool(_WORD.search(re.sub(WEEKDAY, "", without_dates(name), flags=re.IGNORECASE)))
-
-
-def _opens_with_an_entry(stamped: _Stamped) -> bool:
-    first = next((stamp for node, stamp in stamped if stamp or node.kind not in ("heading", "row", "rule")), None)
-    return bool(first and first.leads)
-
-
 def _week(name: str, day: date | None) -> date | None:
-    """The first day of the week that a name or a heading is for."""
+    """The first day of the week that a note is named for."""
     if numbered := ISO_WEEK.search(name):
         return next(iter(readings(numbered)), None)
     if not day or not (said := _WEEK.search(name)):
         return None
-    return day if day.weekday() == SUNDAY and not said["ending"] else day - timedelta(days=day.weekday())
+    return day - timedelta(days=6) if said["ending"] else day
 
 
 def _heads(divider: Node, node: Node) -> bool:

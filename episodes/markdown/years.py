@@ -32,17 +32,21 @@ def day_without_year(
 def days_in_order(entries: Mapping[int, Stamp], changed: date) -> dict[int, date]:
     """Counts back from the newest of a journal's entries. That is the first or the last, as their order shows."""
 
-    def fit(days: dict[int, date]) -> tuple[int, date]:
+    def fit(days: dict[int, date]) -> tuple[bool, int, date]:
         steps = pairwise([changed + SLACK, *days.values()])
-        return sum(older <= newer for newer, older in steps), min(days.values(), default=date.min)
+        return (
+            changed in days.values(),
+            sum(older <= newer for newer, older in steps),
+            min(days.values(), default=date.min),
+        )
 
     ways = (reversed(list(entries.items())), entries.items())
     return max((dict(_counted_back(way, changed)) for way in ways), key=fit)
 
 
 def runs_on_from(begun: date, days: Sequence[date], changed: date) -> bool:
-    """Whether these can be the days of a journal that was `begun` then. Two show no order, so one must be fresh."""
-    return begun <= min(days) < begun + _YEAR and (len(days) > 2 or changed - max(days) <= _NEAR)
+    """Whether these can be the days of a journal that was `begun` then. Two show no order, so one must be today's."""
+    return begun <= min(days) < begun + _YEAR and (len(days) > 2 or changed - max(days) <= SLACK)
 
 
 def slips_of_the_year(lines: Sequence[Line], changed: date) -> list[Line]:

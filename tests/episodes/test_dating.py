@@ -68,8 +68,7 @@ def dating(path, text):
         *("2026-03-02", "Monday 2026-03-02 — notes", "Daily log: 2026-03-02", "Daily Log 2026-03-02", "📅 2026-03-02"),
         *("Notes for Monday, March 2nd, 2026", "[[2026-03-02]]", "2026-03-02 standup", "Kiln (2026-03-02)", "3月2日"),
         *("Monday 2 March", "Mar 2", "**2nd of March** - kiln", "2026年3月2日 周一", "Tagebuch – 2026-03-02"),
-        *("2. März", "lundi 2 mars", "2. Mär. 2026", "Mar 2 '26", "2026. 3. 2.", "2026-W10"),
-        *("Week of 2026-03-02", "Week of March 2"),
+        *("2. März", "lundi 2 mars", "2. Mär. 2026", "Mar 2 '26", "2026. 3. 2."),
     ],
 )
 def test_a_days_heading(tmp_path, heading):
@@ -81,8 +80,7 @@ def test_a_days_heading(tmp_path, heading):
     [
         *("Kickoff 2026-03-02", "Log since 2026-03-02", "Postmortem of the [[2026-03-02]] 14:00 outage", "March 2026"),
         *("Signed on Monday, 2 March 2026", "Plan for 2 March", "May 5 ideas", "Due 03/04/2026", "30 February"),
-        *("Plan for the week of 2026-03-02", "Week of 2026-03-02 was bad", "Goals for 2026-W10", "2025-W53", "1/4"),
-        *("Docker 20.10.24", "v20.10.24", "20.10.24.1", "04.01.26", "Frist am 2. März", "4 out", "Thursday"),
+        *("Week of 2026-03-02", "2026-W10", "1/4", "20.10.24", "Frist am 2. März", "4 out", "Thursday"),
     ],
 )
 def test_a_heading_that_mentions_a_date(tmp_path, heading):
@@ -119,9 +117,8 @@ def test_a_heading_that_mentions_a_date(tmp_path, heading):
         ("2026-03-02.md", "- 2026-05-01: launch", "2026-03-02"),
         ("2026-03-02.md", "```\n## 2026-01-05\n```\n- x", "2026-03-02"),
         ("2026-03-02 Monday.md", "- 2026-01-05: the outage began", "2026-03-02"),
-        ("log-2026-03-02.md", "# Log\n- 2026-01-05: moved", "2026-01-05"),
-        ("log-2026-03-02.md", "## Nov 5\n- moved", "2025-11-05"),
-        ("log-2026-03-02.md", "- Met Dana.\n- 2026-01-05: the outage began", "2026-03-02"),
+        ("Review 2026-03-02.md", "2026-01-05: the outage began\n\nx", "2026-03-02"),
+        ("2026-03-06 next week.md", "## Monday\n- x", "2026-03-06"),
         ("Review 2026-03-02.md", "## Outage (2026-01-05)\n- x", "2026-03-02"),
         ("Week of 2026-03-02.md", "## Monday\n## Thursday\n### Deploy\n- x", "2026-03-05"),
         ("Week of 2026-03-01.md", "## Thu: deploy\n- x", "2026-03-05"),
@@ -129,7 +126,6 @@ def test_a_heading_that_mentions_a_date(tmp_path, heading):
         ("Week of 2026-03-02.md", "## Friday deploys\n- x", "2026-03-02"),
         ("Week of 2026-04-05.md", "## Friday\n- x", "2026-04-05"),
         ("2026-W10.md", "## Thursday\n- x", "2026-03-05"),
-        ("a.md", "## Week of 2026-03-02\n### Thursday\n- x", "2026-03-05"),
         ("2026-03-02.md", "## Thursday\n- x", "2026-03-02"),
         ("2026-03-04.md", "## Week of 2026-03-02\n- x", "2026-03-04"),
         ("2026/ideas/02.md", "x", "file"),
@@ -148,7 +144,7 @@ def test_the_last_line(tmp_path, name, text, expected):
     "form",
     [
         *("- ## 2026-03-{}", "* 2026-03-{} Fri", "=== 2026-03-{} ===", "## 3/{}/26", "## {}. März 2026"),
-        *("## vendredi {} mars 2026", "## {} de marzo de 2026", "## {} Марта 2026", "## {}.03.26"),
+        *("## vendredi {} mars 2026", "## {} de marzo de 2026", "## {} Марта 2026"),
     ],
 )
 def test_a_journals_days_in_other_forms(tmp_path, form):
@@ -166,6 +162,7 @@ def test_a_journals_days_in_other_forms(tmp_path, form):
         ("# Journal 2025", "2025-09-10 2026-04-04"),
         ("# Journal 2025", "2025-01-10 2025-02-01 2025-09-03 2025-10-01"),
         ("# Journal 2025", "2025-01-10 2025-09-03"),
+        ("# Journal 2025", "2025-04-01 2025-12-01"),
         ("# Journal 2023", "2023-04-04 2023-12-30"),
         ("---\ndate: 2025-04-20\n---", "2026-04-04"),
         ("---\ndate: 2024-03-08\n---", "2024-03-04 2024-03-08"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from consolidator.memory.reconcile.statement import COPULA, Statement, read, split_heading, without_shared_heading
+from consolidator.memory.reconcile.statement import Statement, read, split_heading, without_shared_heading
 from consolidator.text.language import is_english
 from consolidator.text.tokens.token import Token, equal, missing, same_measure
 from consolidator.text.words import stems_of
@@ -22,21 +22,6 @@ _ONE_OF_MANY_NUMBERS = re.compile(
     r"\b(?:is|are) (?:(?!now|still|based|built|\w+ing )\w+ (?:on|against) [A-Z]"
     r"|(?:open|closed|blocked|allowed) \w+ )\w+ \Z"
 )
-# What a thing is, is set to or lies in. Any other state can hold in many places and on many days: "is masked in X".
-_IS_SET_TO = re.compile(
-    rf"(?<![Tt]here ){COPULA.pattern}:? (?:(?:still|always|\w+ly) )?"
-    r"(?:in |on |at |called |named |(?:limited|bound|sent|written|saved) to |(?:built|compiled) with |\w+ until "
-    r"|\w+ (?:on|at) (?=port )|due (?:on |by )?|(?:scheduled|planned|set) for "
-    r"|(?:stored|kept|saved|cached|located|hosted|served|mounted|installed|based|built|running) \w+ )?"
-    r"(?:(?:the|an?|our) )?(?:[A-Z]\S* ){0,3}(?:(?!\w+(?:ed|ing) )\w+ )?\W*\Z"
-)
-
-
-def _is_a_setting(value: Token, fact: Statement) -> bool:
-    before, is_amount = fact.text[: value.start], _is_amount(value, fact)
-    if COPULA.search(split_heading(before)[1]) and (value.kind == "date" or not is_amount):
-        return bool(_IS_SET_TO.search(before))
-    return is_amount
 
 
 def _may_be_one_of_many(value: Token, fact: Statement) -> bool:
@@ -83,7 +68,7 @@ class Comparison:
             return False
         if not new.tells_of_change and any(_may_be_one_of_many(each, old) for each in self.gone):
             return False
-        return old.takes_one_value or new.takes_one_value or any(_is_a_setting(each, old) for each in self.gone)
+        return old.takes_one_value or new.takes_one_value or any(_is_amount(each, old) for each in self.gone)
 
     def numbers_two_things(self) -> bool:
         """A value before the verb says which thing is meant: worker 1, and worker 2."""

@@ -45,10 +45,9 @@ _ONE_OFF = re.compile(r"\b(?:once|temporarily|for now|today|yesterday|this time|
 _ONE_OF_SEVERAL = re.compile(
     r"\b(?:also|another|too|supports?|includes?|contains?|accepts?|offers?|ha(?:s|ve) an?|^an?)\b"
 )
-COPULA = re.compile(r"\b(?:is|are|was|were)\b")
 # Any other verb may take several values at once: what reads one file can read another.
 _TAKES_ONE_VALUE = re.compile(
-    rf"\b(?:listens?|lives?|go(?:es)? to|runs? (?:on|at)|requires?|needs?|defaults?|{_CHANGE_VERBS})\b"
+    rf"\b(?:is|are|was|were|listens?|lives?|go(?:es)? to|runs? (?:on|at)|requires?|needs?|defaults?|{_CHANGE_VERBS})\b"
 )
 # These say that something changed, or merely carry a value, and not what it is about.
 _FILLER = word_set(f"{_CHANGE_VERBS.replace('|', ' ')} set currently longer instead rather formerly previously anymore")
@@ -153,7 +152,7 @@ def read(text: str) -> Statement:
         tells_of_change=changes,
         is_anecdote=happened or bool(_ONE_OFF.search(lowered)),
         is_one_of_several=bool(_ONE_OF_SEVERAL.search(lowered, start)),
-        takes_one_value=bool(_TAKES_ONE_VALUE.search(lowered) or (changes and COPULA.search(lowered))),
+        takes_one_value=bool(_TAKES_ONE_VALUE.search(lowered)),
     )
 
 

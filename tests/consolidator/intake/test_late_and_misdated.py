@@ -75,19 +75,11 @@ def test_a_journal_without_years_revives_nothing_when_it_is_a_year_old(cli, vaul
     assert [text for text in cli.texts("facts") if "port" in text] == [PORT.format(9000)]
 
 
-@pytest.mark.parametrize("entry", ["- {}: {}", "## {} - deploy\n- {}"])
-def test_a_log_that_is_named_for_the_day_it_is_put_away_is_not_read_again(cli, vault, entry):
-    log = write(vault / "log.md", entry.format(day(5), PORT.format(8410)))
-    cli()
-    log.rename(vault / f"log-{day(0)}.md")
-    assert read(cli) == []
-
-
 @pytest.mark.parametrize(
     "form",
     [
         *("{0} {0:%a}", "{0:%a %d %b}", "{0:%a, %b %d %Y}", "{0} ({0:%a})", "{0:%a} {0} 09:00", "Mittwoch, {0}"),
-        *("Mi, {0}", "{0} (水)", "{0:%b %d '%y}", "{0:%Y. %m. %d.}", "{0:%Y%m%d}", "Week of {0}"),
+        *("Mi, {0}", "{0} (水)", "{0:%b %d '%y}", "{0:%Y. %m. %d.}", "{0:%Y%m%d}"),
         "{0.day}. {0:%B}",
     ],
 )

@@ -14,7 +14,8 @@ _ADDRESS = re.compile(
 )
 # A forge's host for SSH, or an alias for it that tells two accounts apart: `github-work`, `github.com-work`.
 _FORGE = re.compile(
-    r"\A(?:(?:alt)?ssh\.|www\.|[\w-]*[-_])?(github|gitlab|bitbucket|codeberg)(?:\.com|\.org)?(?:[-_][\w-]*)?(?=/)"
+    r"\A(?:(?:(?:alt)?ssh\.|www\.)?(github|gitlab|bitbucket|codeberg)\.(?:com|org)"
+    r"|(?:[\w-]*[-_])?(github|codeberg))(?:[-_][\w-]*)?(?=/)"  # a bare `gitlab-acme` may be anyone's own server
 )
 _AZURE = re.compile(r"\A(?:ssh\.dev\.azure\.com/v3|dev\.azure\.com)/([^/]+/[^/]+)(?:/_git)?(?=/)")
 
@@ -48,7 +49,7 @@ def address(url: str) -> str:
 @cache
 def identity_of(address: str) -> str:
     """Equal for the addresses that a forge has for one repository. Only for comparing: stores hold the address."""
-    return _AZURE.sub(r"azure/\1", _FORGE.sub(r"\1", address))
+    return _AZURE.sub(r"azure/\1", _FORGE.sub(r"\1\2", address))
 
 
 def _text(path: Path) -> str:

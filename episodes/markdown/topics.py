@@ -38,7 +38,6 @@ _FOLDER_OF_PROJECTS = re.compile(r"\Aprojects?/", re.IGNORECASE)
 _PROJECT_LINK = re.compile(r"\[\[(?:\d{0,3}[ ._-]{0,3})projects?/(?P<name>[^\[\]|#/]{1,60})", re.IGNORECASE)
 _TIMED_ENTRY = re.compile(r"[\W_]{0,4}(?:\d\d?:\d\d|\d{4}-\d\d-)")
 _PROJECT_TAG = re.compile(r"(?<!\S)#projects?/(?P<name>[\w-]{1,40})")
-_IN_TAGS = re.compile(r"(?<![\w/-])projects?/([\w-]{1,40})", re.IGNORECASE)
 _TICKET = re.compile(r"(?<![\w./#&-])(?:[\w.-]{1,40}/)?(?P<name>[a-zA-Z][a-zA-Z0-9_-]{0,39}[a-zA-Z0-9])#\d+\b")
 _WEEKDAY = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun)\b", re.IGNORECASE)
 _NOT_A_NAME = re.compile(
@@ -53,7 +52,7 @@ _PERIOD = re.compile(
     rf"|\A(?:spring|summer|autumn|fall|winter|{FOREIGN_MONTH})\Z",
     re.IGNORECASE,
 )
-_PLACEHOLDER = re.compile(r"none|null|nil|false|n/?a|tbd|[-–—?.]*|\$?\{.*|<.*>", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"none|null|nil|false|true|all|n/?a|tbd|[-–—?.]*|\$?\{.*|<.*>", re.IGNORECASE)
 # A wiki link, or a word with a ticket's number or a slash in it that is no tag.
 _REFERENCE = re.compile(r"\[\[[^\[\]]*\]\]|(?<!\S)(?!#)\S*?(?:\w#\d|/)\S*")
 _BOLD_LABEL = re.compile(r"(\*\*|__)(?:(?!\1).)+\1[:：]?")
@@ -90,7 +89,8 @@ def note_projects(path: Path, nodes: Sequence[Node], fields: Mapping[str, str], 
             known = sure_names if is_stated[node.n] else names
             projects[node.n] = (starts_sentence and known.leading(node.text, "text")) or projects[above.n]
             continue
-        if node.kind in ("heading", "rule") or _TIMED_ENTRY.match(node.text) or _is_a_bold_label(node):
+        opens_an_entry = node.kind in ("heading", "rule") or _TIMED_ENTRY.match(node.text)
+        if opens_an_entry or (carrier and not is_stated[carrier] and _are_like_labels(blocks[carrier][0], node)):
             carrier = None
         parent = next((n for n in reversed(node.parents) if n not in headers), None)
         inherited = projects[parent] if parent else every.resolve(default)
@@ -101,7 +101,7 @@ def note_projects(path: Path, nodes: Sequence[Node], fields: Mapping[str, str], 
             projects[node.n] = every.resolve(stated_here)
         elif node.kind == "code":
             projects[node.n] = so_far
-        elif is_stated[source]:
+        elif is_stated[source] and not opens_an_entry:
             projects[node.n] = sure_names.choose(_without_references(text), node.kind, so_far) or so_far
         else:
             projects[node.n] = names.choose(text, node.kind, inherited) or so_far
@@ -154,6 +154,11 @@ def _is_a_bold_label(node: Node) -> bool:
     return node.kind == "text" and bool(_BOLD_LABEL.fullmatch(node.text))
 
 
+def _are_like_labels(first: Node, second: Node) -> bool:
+    """`**Home server**` stands beside `**kiln**`, and `**Decisions:**` under it."""
+    return _is_a_bold_label(first) and _is_a_bold_label(second) and (":" in first.text) == (":" in second.text)
+
+
 def _without_references(text: str) -> str:
     """Less the tickets and links that it only mentions. One that leads it is its subject."""
     start = len(text[:_LEAD_CHARS]) - len(_lead(text))
@@ -161,9 +166,9 @@ def _without_references(text: str) -> str:
 
 
 def _listed_in(fields: Mapping[str, str]) -> list[str]:
-    """Names from `project: [kiln, loom]`, `projects: [kiln]` and `tags: [project/kiln]`."""
+    """Names from `project: [kiln, loom]` and `projects: [kiln]`."""
     listed = (each.strip(" \"'[]") for key in ("project", "projects") for each in fields.get(key, "").split(","))
-    names = [*(_FOLDER_OF_PROJECTS.sub("", each) for each in listed), *_IN_TAGS.findall(fields.get("tags", ""))]
+    names = (_FOLDER_OF_PROJECTS.sub("", each) for each in listed)
     # `projects` may also hold a count, or records.
     return [name for name in dict.fromkeys(names) if is_one_name(name) and not name.isdigit() and ":" not in name]
 

@@ -22,6 +22,11 @@ _ONE_OF_MANY_NUMBERS = re.compile(
     r"\b(?:is|are) (?:(?!now|still|based|built|\w+ing )\w+ (?:on|against) [A-Z]"
     r"|(?:open|closed|blocked|allowed) \w+ )\w+ \Z"
 )
+# What is done to a thing can be done in many places and on many days: "is masked in X". Where it is put is one place.
+_DONE_IN_MANY = re.compile(
+    r"\b(?:[Tt]here (?:is|are) (?:\w+ ){1,5}|(?:is|are) (?:\w+ )?(?:missing|(?!(?:stor|sav|cach|locat|host|serv|mount"
+    r"|install|bas|compil|deploy|expos|load|schedul)ed )\w+(?:ed|zen) (?:in|on|from|with)) (?!port )(?:\w+ ){0,2})`?\Z"
+)
 
 
 def _may_be_one_of_many(value: Token, fact: Statement) -> bool:
@@ -29,7 +34,8 @@ def _may_be_one_of_many(value: Token, fact: Statement) -> bool:
         return False
     before = split_heading(fact.text[: value.start])[1]
     pattern = _ONE_OF_MANY_NUMBERS if value.kind in ("number", "version") else _ONE_OF_MANY
-    return bool(pattern.search(before)) or (fact.is_negative and read(before.rpartition(", ")[2]).is_negative)
+    is_denied = fact.is_negative and read(before.rpartition(", ")[2]).is_negative
+    return bool(pattern.search(before) or _DONE_IN_MANY.search(before) or is_denied)
 
 
 def _says_which(value: Token, fact: Statement) -> bool:

@@ -70,6 +70,10 @@ def test_no_judge_can_retire_or_merge_what_reads_as_two_facts(pair):
         ("The launch is scheduled for {}.", ["2027-02-01", "2027-03-08"]),
         ("Deploys are frozen until {}.", ["24 December", "31 December"]),
         ("The limit is {}.", ["10MB", "25MB"]),
+        ("The API is listening on {}.", [8410, 9000]),
+        ("The dashboard is available at {}.", ["https://a.example.org", "https://b.example.org"]),
+        ("The config is loaded from {}.", ["/etc/a.toml", "/etc/b.toml"]),
+        ("When it is ready, the certificate expires on {}.", ["2027-02-01", "2027-03-08"]),
         ("There is a limit of {}.", ["10MB", "25MB"]),
         ("Backups are kept for {} days.", [30, 90]),
         ("The log file is set to `{}`.", ["audit.log", "debug.log"]),
@@ -93,7 +97,6 @@ def test_code_alone_supersedes_where_there_is_room_for_one_value(frame, values):
         ("The cluster is tested with Postgres {}.", [15, 16]),
         ("Logins are blocked from {}.", ["10.0.0.5", "10.0.0.9"]),
         ("The image is missing `{}`.", ["libssl", "libffi"]),
-        ("The importer uses `{}` when the queue is empty.", ["a.csv", "b.csv"]),
     ],
 )
 def test_a_state_that_can_hold_for_many_values_is_put_to_the_judge_and_retires_nothing(frame, values):

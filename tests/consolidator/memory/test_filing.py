@@ -90,11 +90,12 @@ def test_a_stated_project_outranks_a_ticket_or_a_link_that_a_line_only_mentions(
         "- Same bug as loom#12: the worker needs 8003 MB.",
         "- The 8004 mirrors are listed at https://github.com/acme/loom/wiki",
         "- loom#13 moved the queue to host 9001.",
+        "- 10:30 [[Projects/loom]] keeps 9003 backups.",
         "- The cache has room for 9002 images. #project/loom",
     ]
     write("\n".join([top, "", *bullets]))
     cli()
-    assert [projects_of(cli, words) for words in ("800", "900")] == [["kiln"] * 4, ["loom"] * 2]
+    assert [projects_of(cli, words) for words in ("800", "900")] == [["kiln"] * 4, ["loom"] * 3]
 
 
 def test_a_ticket_under_a_stated_project_makes_no_name(cli, write):
@@ -118,7 +119,7 @@ def test_a_ticket_under_a_stated_project_makes_no_name(cli, write):
         ("---\nprojects: [kiln]\n---", "kiln"),
         ("---\nprojects: [kiln, loom]\n---", "unknown"),
         ("---\nprojects: 3\n---", "unknown"),
-        ("---\ntags: [daily, project/kiln]\n---", "kiln"),
+        ("---\ntags: [project/active]\n---\n# Kiln Dev Log", "Kiln"),
     ],
 )
 def test_the_top_of_a_note_gives_a_name_but_no_period_or_placeholder(cli, write, top, project):
@@ -133,6 +134,16 @@ def test_a_bold_label_ends_the_project_of_the_one_before(cli, write, top):
     write(f"{top}**kiln**\n- {PORT}\n\n**Home server**\n- {BACKUPS}")
     cli()
     assert [projects_of(cli, words) for words in ("8410", "/srv/cold")] == [["kiln"], ["unknown"]]
+
+
+@pytest.mark.parametrize(
+    "above", ["**Project: kiln**", "Project: kiln", "**kiln**", "**Action**: fixed a bug in kiln."]
+)
+def test_a_bold_label_under_a_project_is_a_part_of_it(cli, write, above):
+    write("- Merged kiln#3.", 30)
+    write(f"{above}\n\n**Decisions:**\n- {PORT}")
+    cli()
+    assert projects_of(cli, "8410") == ["kiln"]
 
 
 @pytest.mark.parametrize("shown_days_ago", [0, 30])
@@ -455,6 +466,8 @@ def test_clones_and_moved_folders_are_one_project(cli, session, tmp_path, store_
         ("git@github-work:acme/kiln.git", "https://github.com/acme/kiln.git", [2]),
         ("https://gitlab.com/acme/kiln.git", "git@gitlab.com-work:acme/kiln.git", [2]),
         ("git@github.example.org:acme/kiln.git", "https://github.com/acme/kiln.git", [1, 1]),
+        ("git@acme-gitlab.com:infra/kiln.git", "git@rival-gitlab.com:infra/kiln.git", [1, 1]),
+        ("git@gitlab-acme:infra/kiln.git", "git@gitlab-rival:infra/kiln.git", [1, 1]),
         ("git@github-work:rival/kiln.git", "https://github.com/acme/kiln.git", [1, 1]),
     ],
 )

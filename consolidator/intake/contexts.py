@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from consolidator.intake.first_look import FirstLook
 from consolidator.intake.revisions import Revision
-from consolidator.picking.blocks import is_heading
+from consolidator.picking.blocks import is_heading, is_prose
 from consolidator.picking.parents import may_end_a_record
 from consolidator.picking.statements import statements_of
 from episodes.model import Episode, Line
@@ -22,17 +22,26 @@ _TERM = re.compile(r"\w+(?:[./:-]\w+)*")  # a word, or a value such as 192.0.2.7
 def with_edited_context(
     session: Session, source_id: int, gone: Mapping[StoredLine, Line | None], unchanged: Sequence[Line]
 ) -> Iterator[Line]:
-    """Those of the `unchanged` lines whose claims have a word that an edit took out. `gone` gives what each became."""
+    """Those of the `unchanged` lines whose claims have a word that an edit took out. `gone` gives what each became.
+
+    A claim can also be made of several bullets. Then the others must give it anew.
+    """
     # A heading's count or date changes often, so `revisions` is stricter about those.
     edited = {old.text: now for old, now in gone.items() if not old.text.startswith("#")}
     outdated: set[str] = set()
+    joined: set[str] = set()
     for row in stored.standing_claims(session, source_id) if edited else ():
         own = row.own_quotes
+        if any(squeezed(each) in edited for each in own):
+            joined.update(set(map(squeezed, own)) - edited.keys())
         for above in (each.quote for each in row.citations if each.is_context and squeezed(each.quote) in edited):
             now = edited[squeezed(above)]
             if _terms(above) & _terms(row.text) - _terms(*own, now.text if now else ""):
                 outdated.update(map(squeezed, own))
-    return (line for line in unchanged if outdated and squeezed(line.text) in outdated and not is_heading(line))
+    for line in unchanged if outdated or joined else ():
+        text = squeezed(line.text)
+        if (text in outdated or (text in joined and not is_prose(line))) and not is_heading(line):
+            yield line
 
 
 def reframe(session: Session, episode: Episode, barred: Set[int], first_look: FirstLook, revision: Revision) -> None:

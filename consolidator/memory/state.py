@@ -219,5 +219,7 @@ def restore(session: Session, row: ClaimRow, values: Mapping[str, Any]) -> None:
         elif value and name in {link.key for link in LINKS} and session.get(ClaimRow, value) is None:
             value = None
         setattr(row, name, value)
+    if row.status == FactStatus.ACTIVE and row.superseded_by_id:  # the decision had changed only its successor
+        row.status = FactStatus.SUPERSEDED
     session.expire(row, ["project"])
     index(session, row)

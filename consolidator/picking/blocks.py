@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from consolidator.picking.wrapping import COLONS, margin_of, wraps_onto
 from consolidator.text.markup import without_bold, without_markup
+from consolidator.text.words import sentences_of
 from episodes.markdown.outline import fence_starts
 from episodes.model import Line
 
@@ -20,7 +21,9 @@ _HEADING = re.compile(r"#+\s")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,9}[.)])\s|\|")
 _RULE_OF_A_TABLE = re.compile(r"\|[|: ]*[-=–—─][-=–—─+|: ]*")
-_RESTRICTION = re.compile(r"\(?(?:(?:except|excluding|unless|but|only)\b(?!-)|(?:\S+ ){1,2}only\W*\Z)", re.IGNORECASE)
+_RESTRICTION = re.compile(
+    r"\(?(?:(?:except|excluding|unless|but (?:not|only)|only (?:on|in|for|at|if|when))\b|\w+ only\W*\Z)", re.IGNORECASE
+)
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 
 
@@ -95,8 +98,11 @@ def _with_restrictions(blocks: Iterable[Block]) -> list[Block]:
 
 
 def _restricts(block: Block, parent: Block) -> bool:
-    fits = len(parent.text) + len(block.text) <= LONGEST_JOINED and not parent.text.endswith((*COLONS, "?"))
-    return fits and bool(_RESTRICTION.match(block.text))
+    """A label or a lead-in states nothing without its items, and a second sentence is about something else."""
+    if not _RESTRICTION.match(block.text) or block.text.endswith("?") or len(sentences_of(block.text)) > 1:
+        return False
+    is_a_statement = len(parent.text.split()) > _SHORT_ITEM_WORDS and not parent.text.endswith((*COLONS, "?"))
+    return is_a_statement and len(parent.text) + len(block.text) <= LONGEST_JOINED
 
 
 def _completed(blocks: Sequence[Block]) -> Iterator[Block]:

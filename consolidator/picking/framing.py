@@ -10,7 +10,7 @@ _TURNS_THE_MEANING = re.compile(
     r"|ideas?|options?|alternatives?|propos\w+|suggest\w*|plan(?:s|ned|(?= ?[:—–]| - |\Z))|next|future|later"
     r"|wish\w*|hypothes\w+|assumptions?|backlog|roadmap|someday|upcoming|tomorrow|out of scope|non-goals?|deferred"
     r"|postponed|rejected|declined|abandoned|discarded|reverted|rolled back|cancell?ed|superseded|deprecated|obsolete"
-    r"|outdated|myths?|wrong|mistakes|anti-?patterns?|misconceptions?|(?:i|we)['’]d)\b",
+    r"|outdated|myths?|wrong|mistakes|anti-?patterns?|misconceptions?)\b",
     re.IGNORECASE,
 )
 # How far a thing has got. Most of these are everyday words, so they count only as a short heading or a heading's tag.
@@ -24,10 +24,15 @@ _WORDS_OF_A_STANDING = 4
 CROSSES = "❌🚫⛔✗✘👎"
 _SUPPOSES = re.compile(r"\W*(?:suppose|imagine|what if|let['’]s (?:say|assume)|hypothetically)\b", re.IGNORECASE)
 _PROPOSES = re.compile(
-    r"\b(?:(?:i|we)(?:['’]d| would)(?! like| love| need| be| have)|i (?:propose|suggest|recommend)"
-    r"|my (?:proposal|suggestion|recommendation))\b",
+    r"\b(?:(?:i|we)(?:['’]d| would)(?! like| love| need| be| have| say| expect| \w+ed\b)"
+    r"|i (?:propose|suggest|recommend)|my (?:proposal|suggestion|recommendation))\b",
     re.IGNORECASE,
 )
+_POINTS = re.compile(r"\b(?:this|following|below|here)\b", re.IGNORECASE)
+
+
+def points_ahead(text: str) -> bool:
+    return bool(_POINTS.search(text))
 
 
 def proposes(text: str) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from consolidator.picking.blocks import Block, is_a_block_quote, is_a_tables_rule, is_heading, is_prose, is_row, plain
-from consolidator.picking.framing import WORDS_OF_A_SCOPE, only_turns, proposes, turning_words
+from consolidator.picking.framing import WORDS_OF_A_SCOPE, only_turns, points_ahead, proposes, turning_words
 from consolidator.picking.wrapping import COLONS, breaks_off
 from episodes.markdown.outline import is_beside
 from episodes.model import Line
@@ -187,4 +187,4 @@ def _leads_to_a_quotation(block: Block, quoted: Line) -> bool:
 def _frames_a_reply(label: Block) -> bool:
     """As "Here is what I propose:" does, above headings of its own."""
     leads_on = label.lines[0].role == "assistant" and label.text.endswith(COLONS)
-    return (leads_on and bool(turning_words(label.text))) or _is_a_proposal(label)
+    return (leads_on and bool(turning_words(label.text))) or (_is_a_proposal(label) and points_ahead(label.text))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from consolidator.picking.blocks import is_a_block_quote, is_heading, is_prose, plain
+from consolidator.picking.framing import points_ahead
 from consolidator.picking.glossary import as_english, gloss
 from consolidator.picking.statements import Statement
 from consolidator.picking.wrapping import COLONS
@@ -23,7 +24,6 @@ _ANNOUNCES_RULES = re.compile(
 )
 _REPORTS = re.compile(r"\b(?:says?|said|writes|wrote|sent|told|replied|their|his|her)\b", re.I)
 _SAID_BEFORE = re.compile(r"\b(?:i|we)\b\S* (?:\w+ ){0,2}(?:told|said|wrote)\b", re.IGNORECASE)
-_POINTS = re.compile(r"\b(?:this|following|below|here)\b", re.IGNORECASE)
 
 
 def with_pastes_marked(statements: Sequence[Statement]) -> list[Statement]:
@@ -67,7 +67,7 @@ def _shows(line: Line, following: Line) -> bool:
         return False
     if _REPORTS.search(words):
         return not _SAID_BEFORE.search(words)
-    looks_pasted = is_heading(following) or (is_prose(following) and bool(_POINTS.search(words)))
+    looks_pasted = is_heading(following) or (is_prose(following) and points_ahead(words))
     return looks_pasted and not _ANNOUNCES_RULES.search(words)
 
 

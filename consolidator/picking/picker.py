@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from consolidator.picking import scorer
-from consolidator.picking.forms import is_a_request, is_code
+from consolidator.picking.forms import is_a_request, is_pasted_code
 from consolidator.picking.lessons import Lesson, pull
 from consolidator.picking.statements import Statement, is_a_question
 from consolidator.picking.subjects import focused_by, ignored_by
@@ -85,6 +85,6 @@ def _form_that_states_nothing(statement: Statement) -> str | None:
         return "an open task"
     if len(statement.text.encode()) > LONGEST_STATEMENT:
         return "too long to be one fact"
-    if statement.role == "user" and is_code(statement.text):
+    if is_pasted_code(statement):
         return "pasted code"
     return "a lead-in" if statement.text.endswith(COLONS) and len(statement.text.split()) < 8 else None

@@ -151,7 +151,8 @@ def subjects(statement: Statement) -> list[str]:
     standing = [
         title for at, title in enumerate(titles) if _adds_a_standing(title, said, with_tags=at < _MOST_SUBJECTS)
     ]
-    needed = (title for title in reversed(titles) if title in naming + standing or turning_words_in(title, statement))
+    framing = [title for title in titles if turning_words_in(title, statement) or proposes(title)]
+    needed = (title for title in reversed(titles) if title in naming + standing + framing)
     return list(dict.fromkeys([*needed, *_label_as_a_subject(statement)]))
 
 
@@ -169,10 +170,11 @@ def _nearest_that_name_more(titles: Iterable[str], statement: Statement) -> list
         # "Configuration" or "Gotchas" does not say of what.
         if found and len(found[0].split()) > WORDS_OF_A_SCOPE and len(f"{found[0]} {title}") > LONGEST_SUBJECT:
             break
-        has_room = len(found) < _MOST_SUBJECTS and not is_named
-        is_a_scope = _is_a_scope(title, statement) and (len(found) < _MOST_SUBJECTS or _are_all_short(found))
-        if named and not named <= said and (has_room or is_a_scope):
+        must_be_a_scope = is_named or len(found) == _MOST_SUBJECTS
+        if named and not named <= said and (not must_be_a_scope or _is_a_scope(title, statement)):
             found.append(title)
+        if len(found) >= _MOST_SUBJECTS + _are_all_short(found):  # short ones leave room for one more
+            break
         is_named = is_named or (len(named) > 1 and named <= said)
     return found
 

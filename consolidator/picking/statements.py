@@ -29,7 +29,7 @@ _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _QUESTION_MARKS = ("?", "？")
 _YES_OR_NO = re.compile(r"\W*(?:yes|yeah|yep|no|nope)[,.!]", re.IGNORECASE)
-_AN_ANSWER = re.compile(rf"{_YES_OR_NO.pattern}|\W*(?:because\b|(?:a|answer): )", re.IGNORECASE)
+_AN_ANSWER = re.compile(rf"{_YES_OR_NO.pattern}|\W*(?:a|answer): ", re.IGNORECASE)
 _WHOM_TO_ASK = re.compile(r"\? \((?:ask|check|confirm|verify|tbd|tbc)\b[^()]{0,80}\)\Z", re.IGNORECASE)
 
 
@@ -75,7 +75,8 @@ def is_a_question(text: str) -> bool:
 
 def is_an_answer(text: str, to: str) -> bool:
     """One that says nothing without its question: "No, because …"."""
-    return is_a_question(to) and bool(_AN_ANSWER.match(text))
+    gives_the_reason = "why" in to.lower() and text.lower().startswith("because")
+    return is_a_question(to) and bool(gives_the_reason or _AN_ANSWER.match(text))
 
 
 def closing_question(line: Line) -> str:

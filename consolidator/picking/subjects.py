@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 from consolidator.picking.quoting import borrowed_sentences
 from consolidator.picking.statements import Statement
-from consolidator.text.words import STOP_WORDS, stems_of, words_of
+from consolidator.text.words import STOP_WORDS, stem, stems_of, words_of
 
 _ALTERNATIVES = re.compile(r",|\b(?:and|or)\b")
 _WHEN = re.compile(r"\b(?:after|before|pre|post)[ -](?:breakfast|lunch|dinner)\b", re.IGNORECASE)  # a time of day
-_NUMBER_ENDING = re.compile(r"(?:ies|es|s|y|e)$")  # what "prices" and "price" differ in, or "salaries" and "salary"
+_PLURAL = re.compile(r"(?<=[sxz])es$|(?<=sh)es$|(?<!s)s$")
 
 
 def focused_by(statement: Statement, phrases: Sequence[str]) -> str | None:
@@ -36,7 +36,8 @@ def _phrase_about(statement: Statement, phrases: Sequence[str], terms_of: Callab
 
 
 def _in_either_number(text: str) -> set[str]:
-    return {_NUMBER_ENDING.sub("", word) for word in words_of(text) - STOP_WORDS}
+    """With its stem, since "news" is no plural of "new"."""
+    return {f"{stem(word)} {_PLURAL.sub('', re.sub('ies$', 'y', word))}" for word in words_of(text) - STOP_WORDS}
 
 
 def _says_enough(part: str) -> bool:

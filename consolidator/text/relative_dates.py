@@ -7,8 +7,8 @@ from consolidator.text.tokens.dates import RELATIVE, relative_dates
 from consolidator.text.words import STOP_WORDS, lowered
 
 _FULL_DATE = re.compile(r"date:(\d{4})-(\d+)-(\d+)")
-_TAKES_A_BARE_DATE = re.compile(r"\b(?:on|since|by|until|till|through|from|for|of|to|before|after|is|was) $")
-_NEEDS_AN_EVENT = re.compile(r"\b(?:from|for|(?<!\bas )of|to|before|after) $")
+_TAKES_A_BARE_DATE = re.compile(r"\b(?:on|since|by|until|till|through|from|for|of|to|before|after|than|is|was) $")
+_NEEDS_AN_EVENT = re.compile(r"\b(?:from|for|(?<!^as )of|to|before|after|than) $")
 _EVENT = re.compile(r"\b(?:\w{3,}ed|was|were|will|due|set|went)\b")
 _HABIT = re.compile(r"\b(?:each|every|always|whenever|by default)\b|\bthe (?:last|next) \w+day\b")
 # At a sentence's start it governs all the rest, even what is told in the past: "Each day, list what failed yesterday".
@@ -20,11 +20,10 @@ _ROUTINE = re.compile(
 _WHICH_ONES = re.compile(r"(\w+) ([a-z]+s) (?:the |all |only )?[a-z]+s (?:\w{3,}ed|(?:that|which|who) (?:were )?\w+) $")
 _NOT_A_SUBJECT = STOP_WORDS - {"it", "only"}
 # Within what always holds, it moves on with each day: "Refunds are refused for orders placed 14 days ago".
-_MOVES_ON = re.compile(
-    r"\b(?:if|unless|is|are|must|should|never|don['’]t|do not) (?:(?!\b(?:because|since|but|so|and)\b)[^.,;:])+e[dn] \Z"
-)
-_IS_MODIFIED = re.compile(r"\b(?:an?|the|than|over|under|about|around|roughly|almost|nearly|some|least|most) $")
-_MID_SENTENCE = re.compile(r"\w $")
+_MOVES_ON = re.compile(r"\b(?:if|unless|is|are|must|should|never|don['’]t|do not) [^.,;:]{1,60}e[dn] \Z")
+_IS_INEXACT = re.compile(r"\b(?:than|over|under|about|around|roughly|almost|nearly|some|least|most) $")
+_MID_SENTENCE = re.compile(r"[A-Za-z] $")
+_QUOTE_MARK = re.compile(r'(?<!\d)"')  # and no inches
 _OWN_ARTICLE = re.compile(r"\b[Tt]he $")
 _A_LONGER_SPAN = re.compile(r"\bago\b|\b(?:last|next|this|in \w+) (?:week|month|quarter|year)s?\b")
 _PART_OF_A_NAME = re.compile(r"[-_/(=]|\.\w|['’]s")
@@ -39,7 +38,7 @@ def with_absolute_dates(text: str, written_on: date) -> str:
             before = _OWN_ARTICLE.sub("", before)
         is_prose = _is_prose(before, text[found.start() : found.end()], after)
         days = [day for form in relative_dates(found[0], written_on) if (day := _FULL_DATE.fullmatch(form))]
-        if is_prose and len(days) == 1 and not _IS_MODIFIED.search(before.lower()) and _means_one_day(found):
+        if is_prose and len(days) == 1 and _means_one_day(found):
             preposition = "" if _TAKES_A_BARE_DATE.search(before.lower()) else "on " if before else "On "
             text = f"{before}{preposition}{date(*map(int, days[0].groups()))}{after}"
     return text
@@ -52,7 +51,7 @@ def mentions_a_relative_time(text: str) -> bool:
 
 def _is_prose(before: str, words: str, after: str) -> bool:
     """And not code, someone's exact words, or a name: "the Today view"."""
-    is_enclosed = before.count("`") % 2 or before.count('"') % 2 or before.count("“") > before.count("”")
+    is_enclosed = before.count("`") % 2 or len(_QUOTE_MARK.findall(before)) % 2 or before.count("“") > before.count("”")
     is_a_name = _PART_OF_A_NAME.match(after) or (words.istitle() and _MID_SENTENCE.search(before))
     return before[-1:] in " (" and not (is_enclosed or is_a_name)
 
@@ -65,11 +64,10 @@ def opens_a_routine(text: str) -> bool:
 def _means_one_day(found: re.Match[str]) -> bool:
     """In "the filter defaults to today", it is whichever day that is done on."""
     before = found.string[: found.start()]
-    looks_back = found["word"] == "yesterday" or found["count"]
-    if opens_a_routine(before) or (looks_back and _MOVES_ON.search(before)):
+    if opens_a_routine(before) or (found["count"] and (_IS_INEXACT.search(before) or _MOVES_ON.search(before))):
         return False
     if (which := _WHICH_ONES.search(before)) and _NOT_A_SUBJECT.isdisjoint(which.groups()):
         return False
     is_general = _HABIT.search(found.string) or (_NEEDS_AN_EVENT.search(before) and not _EVENT.search(before))
-    is_past = looks_back and _EVENT.search(before)
+    is_past = (found["word"] == "yesterday" or found["count"]) and _EVENT.search(before)
     return bool((found["word"] or found["count"] or found["which"]) and (is_past or not is_general))

@@ -227,3 +227,21 @@ def test_a_proposal_takes_over_from_a_rejected_rival_until_that_is_undone(cli, v
     assert (cli.texts("facts"), cli.texts("review")) == after
     cli("undo", rival["id"])
     assert (cli.texts("facts"), cli.texts("review")) == before
+
+
+def test_undoing_a_rejection_that_a_proposal_followed_revives_no_older_value(cli, vault):
+    night(cli, vault / f"{day(3)}.md", f"- {PORT.format(7000)}")
+    night(cli, vault / f"{day(2)}.md", f"- {NEW}")
+    night(cli, vault / "topic.md", f"- {OLD}")
+    [rival] = cli.json("facts")
+    cli("reject", rival["id"])
+    cli("undo", rival["id"])
+    assert (cli.texts("facts"), cli.texts("review")) == ([NEW], [OLD])
+
+
+@pytest.mark.parametrize("now", [[], ["  - Dana set that up in the first week"]])
+def test_a_bullet_outlives_the_restriction_under_it(cli, vault, now):
+    path = vault / f"{day(1)}.md"
+    night(cli, path, f"- {OLD}", "  - except on the replica")
+    facts, waiting = night(cli, path, f"- {OLD}", *now)
+    assert (facts[0], [each for each in facts + waiting if "except" in each]) == (OLD, [])

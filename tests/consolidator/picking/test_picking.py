@@ -333,6 +333,9 @@ def test_a_plain_logs_entries_stay_apart_once_one_has_ended(cli, note, picks_all
         ("The carrier replied the day before yesterday.", "The carrier replied on 2026-02-28."),
         ("The day before yesterday it froze.", "On 2026-02-28 it froze."),
         ("As of today, releases need a review.", "As of 2026-03-02, releases need a review."),
+        ("The board shows stock as of yesterday", None),
+        ("Noor takes over tomorrow", "Noor takes over on 2026-03-03"),
+        ('The 27" screen broke yesterday', 'The 27" screen broke on 2026-03-01'),
         ("Triage starts in Today and ends in Done.", None),
         ('The banner said "closed until tomorrow" all week.', None),
         ("Call `today` or date.today() for today's date", None),
@@ -496,6 +499,8 @@ def test_an_approval_lets_in_no_status_line_that_shares_two_words(cli, ollama, n
     [
         ("accounting", "The service account needs the admin role.", True),
         ("meetings", "The API must meet a latency target of 200 ms.", True),
+        ("plans", "The control plane runs on birch.", True),
+        ("news", "The new API listens on port 8410.", True),
         ("meetings", "The planning meeting is always in room 4.", False),
         ("salaries", "The salary run is on the 25th of each month.", False),
     ],

@@ -142,3 +142,13 @@ def test_an_answer_in_a_note_keeps_its_question(kept, form, answer):
 
 def test_a_scope_reaches_past_two_short_headings(kept):
     assert kept(f"## Staging\n### Databases\n#### Gateway\n- {POOL}\n") == [f"Staging – Databases – Gateway: {POOL}"]
+
+
+@pytest.mark.parametrize("child", ["but why not on 443?", "but Dana is out today", "Only on birch. Loom has none."])
+def test_other_bullets_under_it_stay_apart(kept, child):
+    assert kept(f"- {POOL}\n  - {child}\n")[0] == POOL
+
+
+def test_a_reason_is_no_answer_to_another_question(kept):
+    fact = "Because of the audit, logs are kept for 400 days."
+    assert kept(f"- Who owns the zone?\n- {fact}\n") == [fact]

@@ -27,6 +27,7 @@ def said(home):
         "We should encrypt the exports at some point.",
         "Can you make the importer skip empty rows?",
         "Do we always release on Thursdays?",
+        "Would you recommend that we never commit the lock file?",
         "Why do you always sort the imports?",
     ],
 )
@@ -132,6 +133,7 @@ def test_what_is_ignored_does_not_come_in_with_its_neighbour(cli, said, configur
         ("const pool = new Pool({ max: 5 });", False),
         ("pool = Pool(size=5) is what we always use", True),
         ("retries = 3", True),
+        ("price = round(net * 1.19, 2), always", True),
     ],
 )
 def test_code_that_is_pasted_with_no_fence_is_no_fact(cli, said, picks_all, line, is_picked):
@@ -139,13 +141,22 @@ def test_code_that_is_pasted_with_no_fence_is_no_fact(cli, said, picks_all, line
     assert picked(cli) == [line] * is_picked
 
 
-@pytest.mark.parametrize("opening", ["I propose this layout.", "Here is what I'd do.", "I would move the carts."])
+@pytest.mark.parametrize("opening", ["I propose this layout.", "Here is what I'd do."])
 @pytest.mark.parametrize("gap", ["\n\n1. ", "\n\n## Storage\n- ", " "])
 def test_a_proposal_is_quoted_as_one(cli, ollama, said, picks_all, opening, gap):
     said("assistant", f"{opening}{gap}Carts expire after 24 hours.")
     cli()
     [fact] = [each for each in cli.texts("facts") if "24 hours" in each]
     assert opening.rstrip(".") in fact
+
+
+@pytest.mark.parametrize(
+    "aside", ["I recommend restarting your shell.\n\n## Summary\n- ", "I'd missed a file earlier. "]
+)
+def test_an_aside_frames_nothing(cli, ollama, said, picks_all, aside):
+    said("assistant", f"{aside}Carts expire after 24 hours.")
+    cli()
+    assert "Carts expire after 24 hours." in cli.texts("facts")
 
 
 def test_a_statement_knows_where_it_stands_to_the_edits():

@@ -45,17 +45,22 @@ def with_edited_context(
 
 
 def reframe(session: Session, episode: Episode, barred: Set[int], first_look: FirstLook, revision: Revision) -> None:
-    """Has the lines under a new `Status: Superseded` read again. Their quotes had no word of the status before it."""
-    lines = episode.lines
-    statuses = list(filter(may_end_a_record, lines)) if episode.format == notes.FORMAT else []
-    if not statuses:
-        return
-    never_read = barred | first_look.leaves_out(lines, first_look.floor)
+    """Has lines read again whose quotes a new line changes: `Status: Superseded` above them, or a bullet below."""
+    lines = episode.lines if episode.format == notes.FORMAT else []
     old_keys = {key: key for key in positions.read_keys(session, [line.key for line in lines]) if key}
     old_keys |= {new: old for old, new in revision.rekeyed.items()}
-    new = {line.n for line in statuses if line.key not in old_keys} - never_read
-    for statement in statements_of(lines) if new else ():
-        if any(line.n in new for line in statement.lines_above):
+    new = [line for line in lines if line.key not in old_keys]
+    lead_ins = {line.n for line in lines if line.key in old_keys and not is_heading(line)}
+    statuses = {line.n for line in new if may_end_a_record(line)}
+    bullets = {line.n for line in new if not is_prose(line) and not lead_ins.isdisjoint(line.parents[-1:])}
+    if not (statuses or bullets):
+        return
+    never_read = barred | first_look.leaves_out(lines, first_look.floor)
+    statuses, bullets = statuses - never_read, bullets - never_read
+    for statement in statements_of(lines):
+        if any(line.n in statuses for line in statement.lines_above) or any(
+            line.n in bullets for line in statement.lines
+        ):
             for key in (line.key for line in statement.lines if line.key in old_keys):
                 revision.rekeyed.pop(old_keys[key], None)
                 revision.gone[old_keys[key]] = key

@@ -77,18 +77,19 @@ class Block:
 
 
 def blocks_of(message: Iterable[Line]) -> list[Block]:
-    return _with_restrictions(_completed(_joined(list(message))))
+    return _with_restrictions(list(_completed(_joined(list(message)))))
 
 
-def _with_restrictions(blocks: Iterable[Block]) -> list[Block]:
+def _with_restrictions(blocks: Sequence[Block]) -> list[Block]:
     """A bullet is false without the "except …" that stands under it."""
     found: list[Block] = []
     bullets: dict[int, Block] = {}  # by the numbers of their lines
+    with_children = {n for block in blocks for line in block.lines if not is_prose(line) for n in line.parents}
     for block in blocks:
         first = block.lines[0]
         is_a_bullet = not (is_prose(first) or is_heading(first) or is_row(first))
         parent = bullets.get(first.parents[-1]) if is_a_bullet and first.parents else None
-        if parent and _restricts(block, parent):
+        if parent and first.n not in with_children and _restricts(block, parent):
             parent.text = f"{parent.text.removesuffix('.')} – {block.text}"
             parent.lines, parent.completion = [*parent.lines, *block.lines], [*parent.completion, *block.lines]
         else:

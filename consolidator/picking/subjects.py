@@ -9,7 +9,9 @@ from consolidator.text.words import STOP_WORDS, stem, stems_of, words_of
 
 _ALTERNATIVES = re.compile(r",|\b(?:and|or)\b")
 _WHEN = re.compile(r"\b(?:after|before|pre|post)[ -](?:breakfast|lunch|dinner)\b", re.IGNORECASE)  # a time of day
-_PLURAL = re.compile(r"(?<=[sxz])es$|(?<=sh)es$|(?<!s)s$")
+_NUMBER_ENDING = re.compile(
+    r"[iy]?e?s?e?s?$"
+)  # all that "salary" and "salaries" differ in, or "release" and "releases"
 
 
 def focused_by(statement: Statement, phrases: Sequence[str]) -> str | None:
@@ -36,8 +38,8 @@ def _phrase_about(statement: Statement, phrases: Sequence[str], terms_of: Callab
 
 
 def _in_either_number(text: str) -> set[str]:
-    """With its stem, since "news" is no plural of "new"."""
-    return {f"{stem(word)} {_PLURAL.sub('', re.sub('ies$', 'y', word))}" for word in words_of(text) - STOP_WORDS}
+    """With its stem, which tells "plans" from "plane"."""
+    return {f"{stem(word)} {_NUMBER_ENDING.sub('', word)}" for word in words_of(text) - STOP_WORDS}
 
 
 def _says_enough(part: str) -> bool:

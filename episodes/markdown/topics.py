@@ -46,10 +46,9 @@ _NOT_A_NAME = re.compile(
     r"|option|attempt|round|phase|line|order|invoice|incident|try|day|week|sprint|todo|note|none|tbd|unknown|prs",
     re.IGNORECASE,
 )
-# A season, or a month in another language, can also be part of a name: "Spring Boot", "Mars Rover".
 _PERIOD = re.compile(
-    rf"\b(?:{MONTH}|q[1-4]|h[12]|(?:w|fy)\d+|20[0-4]\d|(?:month|quarter|year)(?:ly)?|annual)\b"
-    rf"|\A(?:spring|summer|autumn|fall|winter|{FOREIGN_MONTH})\Z",
+    rf"\b(?:{MONTH}|q[1-4]|h[12]|(?:w|fy)\d+|20[0-4]\d|(?:month|quarter|year)(?:ly| end)?|annual"
+    rf"|spring|summer|autumn|fall|winter|{FOREIGN_MONTH})\b",
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(r"none|null|nil|false|true|all|n/?a|tbd|[-–—?.]*|\$?\{.*|<.*>", re.IGNORECASE)
@@ -204,4 +203,4 @@ def _name_in_title(nodes: Sequence[Node]) -> str:
     if not title or any(character.isalnum() for character in words[title.end() :]):
         return ""
     name = title["name"].strip(" -")
-    return "" if _NOT_A_NAME.fullmatch(name.split()[0]) or _PERIOD.search(name) else name
+    return "" if _NOT_A_NAME.fullmatch(name.split()[0]) or not _PERIOD.sub("", name).strip() else name

@@ -34,11 +34,9 @@ def days_in_order(entries: Mapping[int, Stamp], changed: date) -> dict[int, date
 
     def fit(days: dict[int, date]) -> tuple[bool, int, date]:
         steps = pairwise([changed + SLACK, *days.values()])
-        return (
-            changed in days.values(),
-            sum(older <= newer for newer, older in steps),
-            min(days.values(), default=date.min),
-        )
+        oldest = min(days.values(), default=date.min)
+        is_kept_up = changed in days.values() and oldest > changed - _YEAR
+        return is_kept_up, sum(older <= newer for newer, older in steps), oldest
 
     ways = (reversed(list(entries.items())), entries.items())
     return max((dict(_counted_back(way, changed)) for way in ways), key=fit)

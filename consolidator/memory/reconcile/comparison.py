@@ -25,7 +25,8 @@ _ONE_OF_MANY_NUMBERS = re.compile(
 # What is done to a thing can be done in many places and on many days: "is masked in X". Where it is put is one place.
 _DONE_IN_MANY = re.compile(
     r"\b(?:[Tt]here (?:is|are) (?:\w+ ){1,5}|(?:is|are) (?:\w+ )?(?:missing|(?!(?:stor|sav|cach|locat|host|serv|mount"
-    r"|install|bas|compil|deploy|expos|load|schedul)ed )\w+(?:ed|zen) (?:in|on|from|with)) (?!port )(?:\w+ ){0,2})`?\Z"
+    r"|install|bas|compil|deploy|expos|load|pull|schedul|plann|configur|defin)ed )"
+    r"\w+(?:ed|zen) (?:in|on|from|with)) (?!port )(?:\w+ ){0,2})`?\Z"
 )
 
 

@@ -245,3 +245,16 @@ def test_a_bullet_outlives_the_restriction_under_it(cli, vault, now):
     night(cli, path, f"- {OLD}", "  - except on the replica")
     facts, waiting = night(cli, path, f"- {OLD}", *now)
     assert (facts[0], [each for each in facts + waiting if "except" in each]) == (OLD, [])
+
+
+def test_a_restriction_that_is_added_later_corrects_its_bullet(cli, vault):
+    night(cli, path := vault / f"{day(1)}.md", f"- {OLD}")
+    assert night(cli, path, f"- {OLD}", "  - except on birch") == ([f"{OLD[:-1]} – except on birch"], [])
+    assert read(cli) == []
+
+
+def test_a_short_list_has_one_fact_however_its_items_come_and_go(cli, vault):
+    lead_in = "The supported regions are:"
+    for items in (["Ghent", "Oslo", "Porto"], ["Ghent", "Oslo"], ["Ghent", "Oslo", "Porto"]):
+        found = night(cli, vault / f"{day(1)}.md", lead_in, *(f"- {each}" for each in items))
+        assert found == ([f"{lead_in} {', '.join(items)}"], [])

@@ -111,6 +111,7 @@ def test_a_ticket_under_a_stated_project_makes_no_name(cli, write):
         ("# Q1 Work Log", "unknown"),
         ("# Jan 2027 Work Log", "unknown"),
         ("# Summer Dev Journal", "unknown"),
+        ("# Year Planner Dev Log", "Year Planner"),
         ("# Mars Rover Work Log", "Mars Rover"),
         ("---\nproject: none\n---", "unknown"),
         ("---\nproject: N/A\n---", "unknown"),

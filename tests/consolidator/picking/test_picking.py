@@ -501,6 +501,8 @@ def test_an_approval_lets_in_no_status_line_that_shares_two_words(cli, ollama, n
         ("meetings", "The API must meet a latency target of 200 ms.", True),
         ("plans", "The control plane runs on birch.", True),
         ("news", "The new API listens on port 8410.", True),
+        ("expenses", "The expense limit is 500 euros.", False),
+        ("branches", "The main branch is protected.", False),
         ("meetings", "The planning meeting is always in room 4.", False),
         ("salaries", "The salary run is on the 25th of each month.", False),
     ],

@@ -144,7 +144,15 @@ def test_a_scope_reaches_past_two_short_headings(kept):
     assert kept(f"## Staging\n### Databases\n#### Gateway\n- {POOL}\n") == [f"Staging – Databases – Gateway: {POOL}"]
 
 
-@pytest.mark.parametrize("child", ["but why not on 443?", "but Dana is out today", "Only on birch. Loom has none."])
+@pytest.mark.parametrize(
+    "child",
+    [
+        "but why not on 443?",
+        "but Dana is out today",
+        "Only on birch. Loom has none.",
+        "Only on birch:\n    - 5 clients",
+    ],
+)
 def test_other_bullets_under_it_stay_apart(kept, child):
     assert kept(f"- {POOL}\n  - {child}\n")[0] == POOL
 

@@ -58,9 +58,8 @@ def reframe(session: Session, episode: Episode, barred: Set[int], first_look: Fi
     never_read = barred | first_look.leaves_out(lines, first_look.floor)
     statuses, bullets = statuses - never_read, bullets - never_read
     for statement in statements_of(lines):
-        if any(line.n in statuses for line in statement.lines_above) or any(
-            line.n in bullets for line in statement.lines
-        ):
+        has_a_new_status = any(line.n in statuses for line in statement.lines_above)
+        if has_a_new_status or any(line.n in bullets for line in statement.lines):
             for key in (line.key for line in statement.lines if line.key in old_keys):
                 revision.rekeyed.pop(old_keys[key], None)
                 revision.gone[old_keys[key]] = key

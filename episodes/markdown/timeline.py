@@ -136,11 +136,12 @@ class _Days:
         return day if day <= self.changed else None  # a later one is a plan
 
     def _day(self, node: Node, stamp: Stamp, around: date | None, sections: Sequence[int]) -> date | None:
-        is_outermost = self.opened_at.keys().isdisjoint(sections)
         if "year" not in stamp.date.groupdict():
-            begun = around - _LOOKING_BACK if around else self._period_of(sections)
-            if in_order := self._in_order.get(node.n) if is_outermost else None:
-                begun = around or begun
+            is_outermost = self.opened_at.keys().isdisjoint(sections)
+            in_order = self._in_order.get(node.n) if is_outermost else None
+            begun = around or self._period_of(sections)
+            if around and not in_order:
+                begun = around - _LOOKING_BACK
             day = day_without_year(stamp, begun, self._previous, in_order, self.changed)
         elif len(set(ways := readings(stamp.date))) > 1 and around in ways and not self._options.date_order:
             day = around

@@ -52,7 +52,6 @@ _YEARLESS = tuple(
         r"(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]",
     )
 )
-ISO_WEEK = re.compile(rf"(?<![0-9A-Za-z]){_YEAR}-?W(?P<week>[0-5]\d)(?![0-9A-Za-z]|-\d)")
 WEEKDAY = (
     r"(?P<weekday>(?<![a-z])(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
     r"(?![a-z])\.?|(?:星期|周|週)[一二三四五六日天])"
@@ -122,9 +121,6 @@ def order_shown(dates: Iterable[re.Match[str]]) -> dict[str, DateOrder]:
 
 def readings(match: re.Match[str]) -> list[date]:
     parts = match.groupdict()
-    if "week" in parts:
-        year, week = int(parts["year"]), int(parts["week"])
-        return [date.fromisocalendar(year, week, 1)] if 1 <= week <= date(year, 12, 28).isocalendar().week else []
     if "first" in parts:
         orders = [(int(parts["second"]), int(parts["first"])), (int(parts["first"]), int(parts["second"]))]
     else:

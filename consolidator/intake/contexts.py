@@ -13,7 +13,6 @@ from consolidator.picking.statements import statements_of
 from episodes.model import Episode, Line
 from episodes.readers import notes
 from store import lines as stored
-from store import positions
 from store.lines import StoredLine, squeezed
 
 _TERM = re.compile(r"\w+(?:[./:-]\w+)*")  # a word, or a value such as 192.0.2.7
@@ -44,10 +43,13 @@ def with_edited_context(
             yield line
 
 
-def reframe(session: Session, episode: Episode, barred: Set[int], first_look: FirstLook, revision: Revision) -> None:
+def reframe(
+    episode: Episode, read: Set[str | None], barred: Set[int], first_look: FirstLook, revision: Revision
+) -> None:
     """Has lines read again whose quotes a new line changes: `Status: Superseded` above them, or a bullet below."""
-    lines = episode.lines if episode.format == notes.FORMAT else []
-    old_keys = {key: key for key in positions.read_keys(session, [line.key for line in lines]) if key}
+    if episode.format != notes.FORMAT:
+        return
+    lines, old_keys = episode.lines, {key: key for key in read if key}
     old_keys |= {new: old for old, new in revision.rekeyed.items()}
     new = [line for line in lines if line.key not in old_keys]
     lead_ins = {line.n for line in lines if line.key in old_keys and not is_heading(line)}

@@ -121,9 +121,10 @@ class Looker:
         selected = self._selected([line for line in episode.lines if line.n not in barred])
         with self.store.reading() if self.store else nullcontext() as session:
             changes, first_look = self._compare(session, episode, options)
-            if session and not changes.first_look:
-                reframe(session, episode, barred.keys(), first_look, changes.revision)
-            unread = self._unread(session, selected, changes.revision)
+            read = positions.read_keys(session, [line.key for line in episode.lines]) if session else set()
+            if not changes.first_look:
+                reframe(episode, read, barred.keys(), first_look, changes.revision)
+            unread = self._unread(selected, read, changes.revision)
             edited, edits = _edited(session, unread, changes.revision)
             old = first_look.leaves_out(episode.lines, self.since) - edited  # what was read once is not too old
             if added := self._added(unread, changes) - edited:
@@ -171,11 +172,9 @@ class Looker:
         self.project_was_seen |= bool(wanted)
         return [line for line in lines if line.time.date() <= until and line.project in wanted]
 
-    def _unread(self, session: Session | None, lines: Sequence[Line], revision: Revision) -> list[Line]:
-        read: set[str | None] = set()
-        if session and not self.selection.again:
-            read = positions.read_keys(session, [line.key for line in lines]) | set(revision.rekeyed.values())
-            read -= revision.gone.keys()  # a line keeps its key when a heading far above it is edited
+    def _unread(self, lines: Sequence[Line], in_store: Set[str | None], revision: Revision) -> list[Line]:
+        # A line keeps its key when a heading far above it is edited.
+        read = set() if self.selection.again else {*in_store, *revision.rekeyed.values()} - revision.gone.keys()
         return [line for line in lines if line.key not in read and line.key not in self.taken]
 
     def _compare(self, session: Session | None, episode: Episode, options: ReadOptions) -> tuple[Changes, FirstLook]:

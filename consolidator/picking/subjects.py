@@ -9,9 +9,8 @@ from consolidator.text.words import STOP_WORDS, stem, stems_of, words_of
 
 _ALTERNATIVES = re.compile(r",|\b(?:and|or)\b")
 _WHEN = re.compile(r"\b(?:after|before|pre|post)[ -](?:breakfast|lunch|dinner)\b", re.IGNORECASE)  # a time of day
-_NUMBER_ENDING = re.compile(
-    r"[iy]?e?s?e?s?$"
-)  # all that "salary" and "salaries" differ in, or "release" and "releases"
+# All that "salary" and "salaries" differ in, or "release" and "releases".
+_NUMBER_ENDING = re.compile(r"[iy]?e?s?e?s?$")
 
 
 def focused_by(statement: Statement, phrases: Sequence[str]) -> str | None:

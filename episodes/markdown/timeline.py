@@ -7,7 +7,6 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 from episodes.dates import (
-    ISO_WEEK,
     MONTH,
     SLACK,
     date_in_folders,
@@ -43,6 +42,7 @@ _MAY_BE_AFTERNOON = re.compile(r"\D*[1-5]:[\d:]++(?! ?[AaPp]\.?[Mm]\b)")
 _PERIOD = re.compile(r"(?:#+ +)?(?:[^\W\d]+[ _-])?((?:19|20)\d\d)(?:[ _-]\w{1,9}|年.{0,4})?")
 _MONTH_ALONE = re.compile(rf"#+ +{MONTH}", re.IGNORECASE)
 _WEEK = re.compile(r"week[ _-](?:of|starting|beginning|commencing|(?P<ending>ending))[ _-]", re.IGNORECASE)
+_ISO_WEEK = re.compile(r"(?<![0-9A-Za-z])((?:19|20)\d\d)-?W([0-5]\d)(?![0-9A-Za-z]|-\d)")
 
 _Stamped = Sequence[tuple[Node, Stamp | None]]
 
@@ -78,8 +78,8 @@ class _Days:
         self._path, self._options = path, options
         self._orders = order_shown(stamp.date for _, stamp in stamped if stamp)
         self.changed = modified(path, options.timezone).date()
-        self._named = day_in_path(path, options)
-        self._of_file = self._named or find_date(fields.get("date", ""), path, options)
+        named = day_in_path(path, options)
+        self._of_file = named or find_date(fields.get("date", ""), path, options)
         self.opened_at: dict[int, date] = {}
         self._previous: date | None = None
         self._divider: Node | None = None
@@ -90,7 +90,7 @@ class _Days:
         self._last_period = max(filter(None, self._periods.values()), default=None)  # only it can run over
         self._week = _week(path.stem, self._of_file)
         self._in_order: dict[int, date] = {}
-        for sections, entries in _journals(stamped, headings):
+        for sections, entries in () if named else _journals(stamped, headings):  # a day's note is no journal
             if (days := days_in_order(entries, self.changed)) and self._allows(list(days.values()), sections):
                 self._in_order |= days
         self._paragraphs: set[int] = set()  # the dated ones that are in no list
@@ -121,8 +121,6 @@ class _Days:
 
     def _allows(self, days: Sequence[date], sections: Sequence[int]) -> bool:
         """Whether a journal's days, as counted back from its last change, agree with what else the note states."""
-        if self._named:
-            return False
         if self._of_file:
             return runs_on_from(self._of_file, days, self.changed)
         period = self._period_of(sections)
@@ -171,8 +169,9 @@ def _journals(stamped: _Stamped, headings: Mapping[int, str]) -> list[tuple[Sequ
 
 def _week(name: str, day: date | None) -> date | None:
     """The first day of the week that a note is named for."""
-    if numbered := ISO_WEEK.search(name):
-        return next(iter(readings(numbered)), None)
+    if numbered := _ISO_WEEK.search(name):
+        year, week = map(int, numbered.groups())
+        return date.fromisocalendar(year, week, 1) if 1 <= week <= date(year, 12, 28).isocalendar().week else None
     if not day or not (said := _WEEK.search(name)):
         return None
     return day - timedelta(days=6) if said["ending"] else day

@@ -20,6 +20,7 @@ _UNITS = by_spelling(
     "eur 欧元 歐元, gbp 英镑, jpy 日元 円, x 倍, deg 度, metre 米, km 公里 千米, cm 厘米, mm 毫米, g 克,"
     "kg 公斤 千克, litre 升, byte 字节"
 )
+_PERIODS = {"月": "mo", **_UNITS}  # after a number, 月 is a month of the year
 _NOT_UNITS = "分[支配区析布享类片页别发]|日[志期常本]|周[期边]|元[数素]|天气|升级|克隆"  # words that start like one
 _COUNTERS = "个個台名位人次条條张張份件项項种種层層页頁行核家套组組批轮遍节"
 _NUMERALS = "零〇一二两兩三四五六七八九十"
@@ -35,11 +36,13 @@ _VALUE = re.compile(
         (?P<sign>(?<![A-Za-z\d%)-])-|[$€£¥])?
         (?P<number>(?:{_FIGURE}\ ?[{_ANY_SIZE}]{{1,2}}(?![米克])){{1,4}}\d{{0,4}}|{_FIGURE}
             |[{_NUMERALS}百千](?:(?!千[米克])[{_NUMERALS}{_ANY_SIZE}]){{0,20}}(?:点[{_NUMERALS}]{{1,4}}[万亿]?)?)
-        (?:\ ?多?(?:(?!{_NOT_UNITS})(?P<unit>{any_of(_UNITS)})|(?P<counter>[{_COUNTERS}])))? )""",
+        (?:\ ?多?(?:(?!{_NOT_UNITS})(?P<unit>{any_of(_UNITS)})|(?P<counter>[{_COUNTERS}])))?
+        (?P<and_a_half>(?<=个)半(?P<halved>小时|小時|月)|(?<=[天年])半(?!夜|年))? )""",
     re.VERBOSE,
 )
 _PART = re.compile(rf"[\d.]+|[{_ANY_SIZE}]")
 _ONE = re.compile(rf"一[{_COUNTERS}]")
+_HALVES = {"30 min": re.compile("(?<![个個])半个?小时"), "6 mo": re.compile("(?<![上下前后])半年")}
 _EVERY = re.compile(rf"每({any_of(_UNITS)})")
 
 
@@ -53,7 +56,9 @@ def tokens_in(text: str, written_on: date | None) -> Iterator[Token]:
 def implied(text: str) -> set[str]:
     """一个 is mostly "a", so it vouches for 1 and is no token."""
     offers = {f"1 {_UNITS[unit]}" for unit in _EVERY.findall(text)}
-    return offers | ({"1"} if _ONE.search(text) else set()) | ({"30 min"} if "半小时" in text else set())
+    return (
+        offers | ({"1"} if _ONE.search(text) else set()) | {form for form, half in _HALVES.items() if half.search(text)}
+    )
 
 
 def _value(written: str) -> Decimal:
@@ -96,12 +101,13 @@ def _time(match: re.Match[str]) -> Token | None:
 
 def _quantity(match: re.Match[str]) -> Token | None:
     written, unit = match["number"], "%" if match["percent"] else _UNITS.get(match["unit"], "")
+    unit = _PERIODS.get(match["halved"], unit)
     if not _is_a_count(match, unit):
         return None
-    value = _value(written)
+    value = _value(written) + (Decimal("0.5") if match["and_a_half"] else 0)
     if unit == "yr" and 1900 <= value < 2200:
         unit = ""
-    period = {"月": "mo", **_UNITS}.get(match["period"]) if unit and unit not in PERIODS else None
+    period = _PERIODS.get(match["period"]) if unit and unit not in PERIODS else None
     start = match.start() if period else match.end("rate") if match["rate"] else match.start()
     english = f"{match['sign'] or ''}{value.normalize():f} {unit}".strip() + (f" per {period}" if period else "")
     # English notation sees an end of the word where the next character is Chinese.

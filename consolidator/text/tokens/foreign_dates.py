@@ -16,7 +16,7 @@ DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DAY_FIRST = re.compile(rf"({DAY})([./])(1[0-2]|0?[1-9])\2({YEAR})(?!\w|\.\d)")
-_HOUR_WORDS = {word: n for word, n in (NUMBER_WORDS | foreign_words.NUMBERS).items() if 0 < n <= 12}
+_HOUR_WORDS = {word: n for word, n in (NUMBER_WORDS | foreign_words.BELOW_A_HUNDRED).items() if 0 < n <= 12}
 _CLOCK = re.compile(
     rf"""(?P<hour>2[0-4]|[01]?\d|{any_of(_HOUR_WORDS)})
     (?: (?:\.(?P<minute>[0-5]\d))?\ (?:o'?\ ?clock|uhr)\b

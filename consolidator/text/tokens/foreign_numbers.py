@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from consolidator.text.tokens import foreign_words as words
 from consolidator.text.tokens import units
+from consolidator.text.tokens.number_words import number_at
 from consolidator.text.tokens.quantities import QUANTITY, any_of, quantity
 from consolidator.text.tokens.token import Token, widened
 
@@ -16,8 +17,12 @@ _NUMBER = re.compile(
       | (?P<plain>\d{{1,3}}(?:,\d{{3}}){{1,8}}(?:\.\d{{1,30}})?|\d{{1,30}}(?:\.\d{{1,30}})?) )(?![.,]?\d)""",
     re.VERBOSE,
 )
-_NUMBER_WORD = re.compile(r"[^\W\d_]{3,20}(?:(?:-| et )[^\W\d_]{2,9}){0,3}")
-_WORD_END = re.compile(r"[- ]|$")
+# Prices: "850,- €" has no cents, "15 k€" and "15 T€" are thousands, and "9€90" has its sign for a comma.
+_NO_CENTS = re.compile(r"[,.]--?(?![\w-])")
+_CURRENCY = re.compile(rf" ?({any_of([*units.CURRENCIES, 'franken'])})(?!\w)", re.IGNORECASE)
+_SCALED_PRICE = re.compile(r" ?(?P<scale>[kKTM]|Mds?|Mrd)(?P<currency>[€$£]|EUR\b)")
+_PRICE_SCALES = {"k": "thousand", "K": "thousand", "T": "thousand", "M": "million"}
+_CENTS_BEHIND = re.compile(r"€(\d\d)(?!\w|[.,]\d)")
 _MULTIPLIER = re.compile(rf" ?({any_of(words.MULTIPLIERS)})\b(?:(?<=mio|mrd|tsd)\.(?= ))?(?: d(?:e\b|'))?", re.I)
 _UNIT = re.compile(rf"[ -]?(?:(?P<octets>{any_of(words.OCTETS)})|(?i:(?P<word>{any_of(words.UNITS)})))(?![\w'])")
 _RATE = re.compile(
@@ -44,19 +49,19 @@ def respelled(text: str, span: tuple[int, int], english: str) -> Token | None:
 def may_start_at(text: str, at: int) -> bool:
     """Far cheaper than telling the text's language."""
     if number := _NUMBER.match(text, at):
-        return not number["plain"] or any(tail.match(text, number.end()) for tail in (_MULTIPLIER, _UNIT, _RATE))
-    word = _NUMBER_WORD.match(text, at)
-    return word is not None and re.split("[- ]", word[0])[0].lower() in words.NUMBERS
+        tails = _MULTIPLIER, _UNIT, _RATE, _NO_CENTS, _SCALED_PRICE, _CENTS_BEHIND
+        return not number["plain"] or any(tail.match(text, number.end()) for tail in tails)
+    return number_at(text, at) is not None
 
 
 def in_words(text: str, at: int, *, is_foreign: bool) -> Token | None:
-    run = _NUMBER_WORD.match(text, at)
-    spellings = [run[0][: end.start()].lower() for end in _WORD_END.finditer(run[0])] if run else []
-    word = next((each for each in reversed(spellings) if each in words.NUMBERS), None)
-    if not word or (word in words.ALSO_ENGLISH and not is_foreign):
+    if not (spelled_out := number_at(text, at)):
+        return None
+    word, value = spelled_out
+    if word.partition(" ")[0] in words.ALSO_ENGLISH and not is_foreign:
         return None
     end, tail = _tail(text, at + len(word), is_foreign=is_foreign)
-    found = respelled(text, (at, end), f"{words.NUMBERS[word]}{tail}")
+    found = respelled(text, (at, end), f"{value}{tail}")
     if found and found.kind == "number":
         return None if word in words.ONLY_VOUCH else widened(found, {word})
     return found
@@ -66,7 +71,9 @@ def in_digits(text: str, at: int, *, is_foreign: bool, gaps_bind: bool) -> list[
     """Empty if English notation reads it rightly. `gaps_bind` says that its spaces are no-break ones."""
     if not (number := _NUMBER.match(text, at)):
         return []
-    end, tail = _tail(text, number.end(), is_foreign=is_foreign)
+    if (cents := _CENTS_BEHIND.match(text, number.end())) and number[0].isdigit():
+        return [each] if (each := respelled(text, (at, cents.end()), f"{number[0]}.{cents[1]} €")) else []
+    end, tail = _price_tail(number) or _tail(text, number.end(), is_foreign=is_foreign)
     written = number[0][len(number["sign"]) :]
     if number["plain"] and not tail:
         return []
@@ -83,7 +90,8 @@ def in_digits(text: str, at: int, *, is_foreign: bool, gaps_bind: bool) -> list[
 
 def implied(text: str) -> set[str]:
     """The article in "eine Woche" and "un mois" vouches for a 1."""
-    return {f"1 {words.UNITS[word.lower()]}" for word in _ONE_OF.findall(text)}
+    offers = {f"1 {words.UNITS[word.lower()]}" for word in _ONE_OF.findall(text)}
+    return offers | {form for idiom, form in words.IDIOMS.items() if idiom in text.lower()}
 
 
 def is_two_faced(written: str) -> bool:
@@ -141,11 +149,20 @@ def _listed(number: re.Match[str], whole: Token) -> list[Token]:
     return [widened(each, joined) for each in found if each]
 
 
+def _price_tail(number: re.Match[str]) -> tuple[int, str] | None:
+    if scaled := _SCALED_PRICE.match(number.string, number.end()):
+        return scaled.end(), f" {_PRICE_SCALES.get(scaled['scale'], 'billion')} {scaled['currency']}"
+    dash = _NO_CENTS.match(number.string, number.end())
+    if dash and (currency := _CURRENCY.match(number.string, dash.end())):
+        return currency.end(), f" {words.UNITS.get(currency[1].lower(), currency[1])}"
+    return None
+
+
 def _tail(text: str, at: int, *, is_foreign: bool) -> tuple[int, str]:
     """Where a number's foreign multiplier, unit and rate end, and what they are in English."""
     english = ""
     scale = _MULTIPLIER.match(text, at)
-    if scale and _is_a_multiplier(scale, is_foreign):
+    if scale and (is_foreign or scale[1].lower() not in units.MULTIPLIERS):
         at, english = scale.end(), f" {words.MULTIPLIERS[scale[1].lower()]}"
     unit = _UNIT.match(text, at)
     if unit and unit["octets"] and (is_foreign or not _A_WORD.match(text, unit.end())):  # not "3 Go services"
@@ -162,13 +179,6 @@ def _tail(text: str, at: int, *, is_foreign: bool) -> tuple[int, str]:
 
 def _period(word: str) -> str | None:
     return units.PERIODS.get(words.UNITS.get(word, word))
-
-
-def _is_a_multiplier(scale: re.Match[str], is_foreign: bool) -> bool:
-    word = scale[1].lower()
-    if word.startswith("cent"):  # "deux cents" is 200, and "2 cents" is money
-        return is_foreign and scale[1].islower() and not scale.string[scale.start() - 1].isdigit()
-    return is_foreign or word not in units.MULTIPLIERS
 
 
 def _is_a_unit(unit: re.Match[str], word: str, is_foreign: bool) -> bool:

@@ -19,10 +19,10 @@ UNITS = by_spelling(
 UNITS["pour cent"] = "%"
 OCTETS = {"Ko": "KB", "ko": "KB", "Mo": "MB", "Go": "GB", "To": "TB", "Kio": "KiB", "Mio": "MiB", "Gio": "GiB"}
 MULTIPLIERS = by_spelling(
-    "hundred cents cent, thousand tausend tsd mille, million millionen millions mio,"
-    "billion milliarde milliarden mrd milliard milliards"
+    "thousand tausend tsd mille, million millionen millions mio, billion milliarde milliarden mrd milliard milliards"
 )
 PERIOD_ADVERBS = {"stündlich": "h", "täglich": "d", "wöchentlich": "wk", "monatlich": "mo", "jährlich": "yr"}
+IDIOMS = {"halbe stunde": "30 min", "halben stunde": "30 min", "demi-heure": "30 min"}
 # In English text these mean something else.
 ALSO_ENGLISH = {"tag", "an", "mal", "grad", "dia", "octet", "octets", "elf", "sept", "seize", "six", "cent", "mars"}
 
@@ -38,23 +38,20 @@ def _german_numbers() -> dict[str, int]:
     numbers |= {word: n for n, word in enumerate(_GERMAN_TEENS.split(), 10)}
     for tens, word in enumerate(_GERMAN_TENS.split(), 2):
         numbers |= {word: 10 * tens} | {f"{digit}und{word}": 10 * tens + n for n, digit in _GERMAN_DIGITS.items()}
-    for word, size in (("hundert", 100), ("tausend", 1000)):
-        numbers |= {word: size} | {digit + word: n * size for n, digit in _GERMAN_DIGITS.items()}
-    return numbers
+    return numbers | {"eins": 1}
 
 
 def _french_numbers() -> dict[str, int]:
     small = dict(enumerate([*_FRENCH_SMALL.split(), "dix-sept", "dix-huit", "dix-neuf"], 1))
-    numbers = {word: n for n, word in small.items()} | _FRENCH_TENS | {"quatre-vingts": 80, "cent": 100, "mille": 1000}
+    numbers = {word: n for n, word in small.items()} | _FRENCH_TENS | {"quatre-vingts": 80}
     for word, tens in _FRENCH_TENS.items():
         for n in range(1, 20 if tens >= 60 else 10):
             numbers |= {word + joint + small[n]: tens + n for joint in ("-", *(("-et-", " et ") * (n % 10 == 1)))}
     return numbers
 
 
-# "ein" and "un" are articles, and "neuf" is also "new".
-NUMBERS = {word: n for word, n in (_german_numbers() | _french_numbers()).items() if n > 1}
-ONLY_VOUCH = {"neuf"}
+BELOW_A_HUNDRED = _german_numbers() | _french_numbers()
+ONLY_VOUCH = {"neuf"}  # also "new"
 MONTHS = {
     spelling: int(number)
     for spelling, number in by_spelling(

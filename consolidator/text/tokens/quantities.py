@@ -72,8 +72,9 @@ def quantity(match: re.Match[str]) -> Token | None:
     if not rate:  # a value with no period fits any; one with a period fits only that
         return token(match[0], kind, match.start(), means, offers | {f"{form}/any" for form in means | offers})
     period = units.PERIODS.get(rate[1]) or units.PERIOD_ADVERBS[rate[2]]
-    wanted = frozenset(f"{form}/{each}" for form in means for each in (period, "any"))
-    offered = frozenset(means | offers | {f"{form}/{period}" for form in means | offers})
+    as_one_unit = {f"{number} {units.PER_SECOND[unit]}"} if period == "s" and unit in units.PER_SECOND else set()
+    wanted = frozenset({f"{form}/{each}" for form in means for each in (period, "any")} | as_one_unit)
+    offered = frozenset(means | offers | {f"{form}/{period}" for form in means | offers} | as_one_unit)
     return Token(match.string[match.start() : rate.end()], kind, match.start(), wanted, offered)
 
 

@@ -16,6 +16,7 @@ from consolidator.text.tokens import (
     symbols,
     units,
 )
+from consolidator.text.tokens.number_words import number_at
 from consolidator.text.tokens.token import Token, token, widened
 
 UNSPACED_SCRIPTS = "\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7af"
@@ -33,7 +34,7 @@ _EMPHASIS = re.compile(r"(?<!\w)(?:_([^\W_][^_]{0,200})_|__([^\W_][^_]{0,100} [^
 _DOUBLE_DOT = re.compile(r"(?<=\d)\.\.(?=\d)")
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _OPENING_WORDS = {*units.NUMBER_WORDS, *dates.MONTHS, *(m[:3] for m in dates.MONTHS), "sept", "minus"}
-_OPENING_WORDS |= {"usd", "eur", "gbp", "chf", "a", *foreign_words.MONTHS, *foreign_words.NUMBERS}
+_OPENING_WORDS |= {"usd", "eur", "gbp", "chf", "a", *foreign_words.MONTHS}
 _CHINESE_RANGE = re.compile(r"(?<=\d)[到至～](?=\d)")
 _NO_BREAK_GROUP = re.compile(r"\D{0,5}\d{1,3}[\u00a0\u202f\u2009]\d")
 LONGEST_TOKEN = 2_000
@@ -67,7 +68,9 @@ def hard_tokens(text: str, written_on: date | None = None) -> list[Token]:
 def _is_plain_word(piece: str) -> bool:
     """The quick way past most of a sentence."""
     word = piece.rstrip(".")
-    return word.isalpha() and (word.islower() or word[0].isupper()) and word.lower() not in _OPENING_WORDS
+    if not word.isalpha() or not (word.islower() or word[0].isupper()):
+        return False
+    return word.lower() not in _OPENING_WORDS and number_at(word, 0) is None
 
 
 class _Scanner:
@@ -161,7 +164,9 @@ class _Scanner:
         if not number["digits"] or not self.text.startswith(("-", "/"), number.end()):
             return False
         whole = symbols.SYMBOL.match(self.text, number.start(), number.end() + 100)
-        return whole is not None and symbols.symbol_token(whole[0], 0, is_code=False) is not None
+        if not whole or whole.end() <= number.end():  # as in "100 MB/s"
+            return False
+        return symbols.symbol_token(whole[0], 0, is_code=False) is not None
 
     def _read_symbol(self, at: int) -> int | None:
         match = symbols.SYMBOL.match(self.text, at)

@@ -41,6 +41,7 @@ OTHER_READINGS = {
 UNITS |= {"per cent": "%", "degrees celsius": "°c", "degrees fahrenheit": "°f"}
 # Only letter case tells bits from bytes.
 CASED_UNITS = {"Kb": "kbit", "Mb": "mbit", "Gb": "gbit", "KBps": "kb", "MBps": "mb", "GBps": "gb"}
+PER_SECOND = {"bit": "bps", "kbit": "kbps", "mbit": "mbps", "gbit": "gbps"}
 BROADER = {"°c": "deg", "°f": "deg"}
 PERIODS = {spelling: unit for spelling, unit in UNITS.items() if unit in {"s", "min", "h", "d", "wk", "mo", "yr"}}
 NEXT_SMALLER_PERIODS = list(pairwise(["yr", "mo", "wk", "d", "h", "min", "s"]))

@@ -24,6 +24,12 @@ _SEVERAL = r"several|many|multiple|both|some"
 _HOW_MANY_TIMES = re.compile(
     r"\b(?:twice|thrice|(?<!at )once(?=[.,;)]|$| (?:an?|per|every|each) [a-z]+(?:[.,;)]|$)))\b"
 )
+# Elsewhere "one" is the article too, so it counts only before the very word that the source gives a number.
+_FOREIGN_COUNT = re.compile(
+    r"(?:\b(?:k?eine?[mnrs]?(?: einzige[mnrs]?)?|null|une?(?: seule?)?|aucune?|zéro) |\bein(?=mal\b))"
+    r"(?P<thing>[^\W\d]{3,})"
+    r"|一[个個台名位条张份项次](?P<unspaced>[\u4e00-\u9fff]{0,2})"
+)
 _NEXT_WORDS = re.compile(r"(?:[ -][a-z]+){1,3}")
 
 
@@ -57,6 +63,23 @@ def other_times(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
             spare += [each for each in _HOW_MANY_TIMES.findall(line.line.text.lower()) if each not in claimed]
             if spare:
                 yield word, line, spare[0]
+
+
+def other_foreign_counts(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
+    said = [each for line in claim.evidence for each in _FOREIGN_COUNT.finditer(line.line.text.lower())]
+    for match in _FOREIGN_COUNT.finditer(claim.text.lower()):
+        if not (thing := _foreign_thing(match)) or thing in map(_foreign_thing, said):
+            continue
+        for line in claim.evidence:
+            for number in missing((each for each in line.tokens if each.kind in ("number", "quantity")), claim.tokens):
+                counted = line.line.text[number.start : number.end + len(thing) + 2].lower()
+                if thing in counted and "1" not in number.offers:
+                    yield match[0], line, number.text
+
+
+def _foreign_thing(match: re.Match[str]) -> str:
+    """Less an ending that its plural may not have."""
+    return match["unspaced"] or (match["thing"] or "").removesuffix("s")
 
 
 def _things(following: str) -> set[str]:

@@ -34,6 +34,13 @@ _ANOTHER_TIME = re.compile(
     re.IGNORECASE,
 )
 _DATES_AN_EVENT = re.compile(r"(?:\b(?:on|in|as of)|\()\s*(?:the\s+|\w+day,?\s+)?$")
+_DOUBTS = (
+    counts.other_counts,
+    counts.other_times,
+    counts.other_foreign_counts,
+    periods.other_periods,
+    periods.other_weekdays,
+)
 _NONE = Finding(NAME, "keep", "no hard tokens")
 
 
@@ -42,9 +49,7 @@ def check(claim: LocatedClaim) -> Finding:
     if faults:
         # An invention outranks a slip, since it is the graver fault.
         return min(faults, key=lambda fault: fault.label != "invented")
-    for words, line, other in chain(
-        counts.other_counts(claim), counts.other_times(claim), periods.other_periods(claim)
-    ):
+    for words, line, other in chain.from_iterable(doubts(claim) for doubts in _DOUBTS):
         reason = f'"{words}" is not in the cited lines; line {line.line.n} has "{other}"'
         return Finding(NAME, "review", reason, "mismatched", words, other)
     if not claim.tokens:

@@ -1,4 +1,4 @@
-"""Does the fact tell how often as its source does? Only a pattern sees it, so it can only raise a doubt."""
+"""Does the fact tell how often, and on which day, as its source does? A pattern can only raise a doubt."""
 
 import re
 from collections.abc import Iterator
@@ -33,6 +33,15 @@ _HOW_OFTEN = re.compile(
       (?P<span>{"|".join(_SPANS)})(?P<plural>s)?\b""",
     re.VERBOSE,
 )
+# English weekdays are names, which are checked as such.
+_WEEKDAYS = units.by_spelling(
+    "1 montag lundi 一, 2 dienstag mardi 二, 3 mittwoch mercredi 三, 4 donnerstag jeudi 四, 5 freitag vendredi 五,"
+    "6 samstag sonnabend samedi 六, 7 sonntag dimanche 日 天"
+)
+_WEEKDAY = re.compile(
+    rf"\b({'|'.join(each for each in _WEEKDAYS if len(each) > 1)})s?\b"
+    r"|(?:周|週|星期|礼拜)([一二三四五六日天])(?![次志])"
+)
 _NEXT_WORD = re.compile(r" [a-z]+")
 
 
@@ -54,6 +63,17 @@ def other_periods(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
             is_about_it = not (period.describes and other.describes) or other.describes <= claim.stems
             if other.is_clear and is_about_it and not any(_are_alike(other, each) for each in claimed):
                 yield period.words, line, other.words
+
+
+def other_weekdays(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
+    claimed = _weekdays(claim.text)
+    said = {day: (line, word) for line in claim.evidence for day, word in _weekdays(line.line.text).items()}
+    for day in sorted(claimed.keys() - said.keys()):
+        yield from ((claimed[day], *said[other]) for other in sorted(said.keys() - claimed.keys()))
+
+
+def _weekdays(text: str) -> dict[str, str]:
+    return {_WEEKDAYS[match[1] or match[2]]: match[0] for match in _WEEKDAY.finditer(text.lower())}
 
 
 def _periods(text: str) -> Iterator[_Period]:

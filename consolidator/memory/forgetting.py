@@ -1,6 +1,6 @@
 """Takes text out of the store, its backups, the caches and the exports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import groupby
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from consolidator.llm.cache import Cache
 from consolidator.llm.pool import REPLIES
 from consolidator.memory import state
+from consolidator.memory.reconcile import settling
 from store import forgetting
 from store.database import Store
 from store.forgetting import Doomed
@@ -19,16 +20,26 @@ _TELLING_CHARACTERS = 40  # a reason may quote only the start of a text
 
 
 def forget(session: Session, doomed: Doomed) -> None:
+    beside = forgetting.beside(session, doomed)
     _promote_repeats(session, doomed)
     # A value that was replaced stays out of date, unless what replaced that one lives on.
     for earlier in forgetting.pointing_at(session, ClaimRow.superseded_by_id, doomed.claims):
         while earlier.superseded_by_id in doomed.claims:
             state.supersede(earlier, session.get_one(ClaimRow, earlier.superseded_by_id).superseded_by_id)
     openings = set(map(_as_quoted, forgetting.texts(session, doomed)))
-    for row in forgetting.beside(session, doomed):
+    for row in beside:
         remove_quotes(row, lambda text: any(opening in (text or "") for opening in openings))
+    for proposal in _proposals_against(session, doomed.claims):
+        state.cut_loose(session, proposal, "has been forgotten")
     state.unlink(session, doomed.claims)
     forgetting.erase(session, doomed)
+
+
+def _proposals_against(session: Session, facts: Collection[int]) -> list[ClaimRow]:
+    rows = forgetting.pointing_at(session, ClaimRow.replaces_id, facts)
+    return [
+        row for row in rows if row.verdict == ClaimVerdict.REVIEW and row.label == "proposal" and not row.repeats_id
+    ]
 
 
 def _as_quoted(text: str) -> str:
@@ -66,6 +77,8 @@ def _promote_repeats(session: Session, doomed: Doomed) -> None:
             state.take_standing(heir, fact)
             for earlier in forgetting.pointing_at(session, ClaimRow.superseded_by_id, [fact.id]):
                 state.supersede(earlier, heir.id)
+            for proposal in _proposals_against(session, [fact.id]):
+                settling.propose(session, proposal, heir, settling.MAY_CONFLICT)
         state.stand_alone(heir)
         state.index(session, heir)
 

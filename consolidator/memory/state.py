@@ -73,9 +73,9 @@ def refile(session: Session, row: ClaimRow, project_id: int, together: Collectio
             activate(earlier)
     left_behind = [*claims.where(session, repeats_id=row.id), *claims.where(session, replaces_id=row.id)]
     for each in (each for each in left_behind if each.id not in together):
-        _cut_loose(session, each)
+        cut_loose(session, each)
     if (row.repeats_id or row.replaces_id or row.id) not in together:
-        _cut_loose(session, row)
+        cut_loose(session, row)
     if row.status == FactStatus.SUPERSEDED and row.superseded_by_id and row.superseded_by_id not in together:
         activate(row)
     row.project_id = project_id
@@ -83,10 +83,10 @@ def refile(session: Session, row: ClaimRow, project_id: int, together: Collectio
     index(session, row)
 
 
-def _cut_loose(session: Session, row: ClaimRow) -> None:
-    """What it repeated, or might have replaced, is in another project now."""
+def cut_loose(session: Session, row: ClaimRow, why: str = "is in another project") -> None:
+    """From what it repeated, or might have replaced."""
     if row.verdict == ClaimVerdict.REVIEW and row.label == "proposal":
-        rule(row, ClaimVerdict.KEEP, None, None, "what it might have replaced is in another project")
+        rule(row, ClaimVerdict.KEEP, None, None, f"what it might have replaced {why}")
     row.replaces_id = None
     if row.status is None:
         await_reconciling(row)

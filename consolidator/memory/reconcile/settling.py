@@ -24,6 +24,7 @@ from store.tables import ClaimRow, ClaimVerdict, FactStatus, Rejection
 NAME = "reconcile"
 NEIGHBOURS = 12
 MOST_ASKED = 3  # of the neighbours, current and closest first; of the rest, only those that code doubts
+MAY_CONFLICT = "it may conflict with {}"
 _WEAKLY_DATED = "it may replace {}, but only its file's time says that it is later"
 Relations = dict[int, Relation | Literal["resembles"]]
 
@@ -167,7 +168,7 @@ def _obstacle(
     doubts = [
         fact for fact in unclear + unordered if fact.status == FactStatus.ACTIVE and not _shares_evidence(row, fact)
     ]
-    return (doubts[0], "it may conflict with {}") if doubts and not is_history else None
+    return (doubts[0], MAY_CONFLICT) if doubts and not is_history else None
 
 
 def drop_as_rejected(session: Session, row: ClaimRow, rejected: ClaimRow) -> None:

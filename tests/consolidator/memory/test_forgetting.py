@@ -144,3 +144,19 @@ def test_a_row_takes_along_what_it_was_before_its_table_had_another_column(cli, 
     assert cli.texts("review") == []
     forget(cli, "Zebulon")
     assert b"zebulon" not in store_file.read_bytes().lower()
+
+
+@pytest.mark.parametrize("is_said_twice", [False, True])
+def test_a_proposal_waits_only_while_a_log_backs_its_rival(cli, night, tmp_path, is_said_twice):
+    old, new = "The API listens on port 8410.", "The API listens on port 9000."
+    [fact] = night(0, old)
+    if is_said_twice:
+        night(1, old)
+    cli("approve", fact)
+    night(2, new)
+    assert cli.texts("review") == [new]
+    cli("forget", "--episode", tmp_path / "kiln/2026-01-01.md", "--yes")
+    assert (cli.texts("facts"), cli.texts("review")) == (([old], [new]) if is_said_twice else ([new], []))
+    if is_said_twice:
+        cli("approve", cli.json("review")[0]["id"])
+        assert cli.texts("facts") == [new]

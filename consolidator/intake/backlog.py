@@ -89,7 +89,8 @@ class Backlog:
         plan.files = len(files)
         plan.skipped += Counter({EXCLUDED_FILE: len(found) - len(files)})
         self.known_projects.survey(files)
-        changed = (path for path in sorted(files, key=is_text) if self._needs_a_look(path, files[path], plan))
+        changed = [path for path in sorted(files, key=is_text) if self._needs_a_look(path, files[path], plan)]
+        self.looker.follow_rotations(list(filter(is_text, changed)))
         self._files = NewestFirst([Unopened(path, files[path], self._latest(path, files[path])) for path in changed])
         self._fill(plan, room)
         if (named := self.selection.project) and not (plan.due or plan.later or self.looker.project_was_seen):

@@ -26,7 +26,7 @@ from consolidator.picking.framing import only_turns
 from episodes.databases.naming import file_of
 from episodes.dates import modified
 from episodes.keys import first_format_keys
-from episodes.model import Episode, Line, Project, ReadOptions
+from episodes.model import Episode, EpisodeError, Line, Project, ReadOptions
 from episodes.readers import notes
 from episodes.reading import read_episode
 from store import claims, positions
@@ -45,6 +45,7 @@ class Changes:
     """What the store has yet to learn about a file."""
 
     moved_from: int | None = None  # a source's id
+    moved_away: tuple[int, Path] | None = None  # the source that had this path, and where it is now
     first_look: FirstLook | None = None
     revision: Revision = field(default_factory=Revision)
     stated_project: Project | None = None  # by the front matter, of a note whose lines have new keys
@@ -103,6 +104,7 @@ class Looker:
         self.found: set[Path] = set()  # every file under this run's roots
         self.taken: set[str] = set()  # keys of lines that this run has, and the store does not
         self.project_was_seen = False
+        self._rotated: dict[Path, tuple[int, Path]] = {}  # by the path that a new note has taken
 
     @cached_property
     def moves(self) -> Moves:
@@ -112,6 +114,25 @@ class Looker:
         if self.selection.paths:
             absent = {path: source_id for path, source_id in absent.items() if not os.path.lexists(file_of(path))}
         return Moves(absent, self._machine, self.known_projects.name)
+
+    def follow_rotations(self, changed: Sequence[Path]) -> None:
+        """Finds the journals that were renamed while a new one took their name."""
+        read = {path: known.id for path in changed if (known := self.sources.get(str(path))) and known.was_read}
+        unread = [path for path in changed if path not in read]
+        if not (self.store and unread):
+            return
+        with self.store.reading() as session:
+            for path, source_id in read.items():
+                moves = Moves({path: source_id}, self._machine, self.known_projects.name)
+                if (heir := moves.heir_among(session, [path, *unread], self._lines_of)) and heir != path:
+                    self._rotated[path] = source_id, heir
+                    unread.remove(heir)
+
+    def _lines_of(self, path: Path) -> Sequence[Line]:
+        try:
+            return read_episode(path, self.known_projects.read_options()).lines
+        except EpisodeError:
+            return ()  # it is reported when the file has its look
 
     def look(self, path: Path) -> Look:
         options = self.known_projects.read_options()
@@ -181,8 +202,11 @@ class Looker:
         changes, source = Changes(), None
         if session:
             source = positions.find_source(session, str(episode.source))
-            if not (source and positions.was_read(session, source)):
-                changes.moved_from = self.moves.former_source(session, episode.source, episode.lines)
+            if source and (rotated := self._rotated.get(episode.source)) and rotated[0] == source.id:
+                changes.moved_away, source = rotated, None
+            elif not (source and positions.was_read(session, source)):
+                former = next((each for each, heir in self._rotated.values() if heir == episode.source), None)
+                changes.moved_from = former or self.moves.former_source(session, episode.source, episode.lines)
                 source = session.get(SourceRow, changes.moved_from) if changes.moved_from else source
             if source and episode.lines:  # an emptied file is like a deleted one, which changes nothing
                 changes.revision = self._revision(session, source, episode, options)

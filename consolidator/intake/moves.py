@@ -1,7 +1,7 @@
 """Knows a file that was moved, renamed or restored elsewhere, by the lines that were stored from it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from consolidator.intake.revisions import may_be_one_project
 from episodes.discovery import is_text
 from episodes.model import Line, Project
 from store import lines as stored
+
+LinesOf = Callable[[Path], Sequence[Line]]
 
 
 class Moves:
@@ -42,6 +44,10 @@ class Moves:
                     del self._sizes[source_id]
                     break
         return self._found.get(path)
+
+    def heir_among(self, session: Session, paths: Iterable[Path], lines_of: LinesOf) -> Path | None:
+        """The first of these files that is a missing source."""
+        return next((path for path in paths if self.former_source(session, path, lines_of(path))), None)
 
     def _holding(self, line: Line) -> list[tuple[int, str]]:
         text = stored.squeezed(line.text)

@@ -31,6 +31,8 @@ def remember(store: Store, backlog: Backlog, plan: Plan) -> None:
 
 
 def _apply(session: Session, path: Path, changes: Changes) -> None:
+    if changes.moved_away:
+        positions.move(session, changes.moved_away[0], str(changes.moved_away[1]))
     if changes.moved_from:
         positions.move(session, changes.moved_from, str(path))
     source = positions.source(session, str(path))

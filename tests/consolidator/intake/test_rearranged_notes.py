@@ -258,3 +258,28 @@ def test_a_short_list_has_one_fact_however_its_items_come_and_go(cli, vault):
     for items in (["Ghent", "Oslo", "Porto"], ["Ghent", "Oslo"], ["Ghent", "Oslo", "Porto"]):
         found = night(cli, vault / f"{day(1)}.md", lead_in, *(f"- {each}" for each in items))
         assert found == ([f"{lead_in} {', '.join(items)}"], [])
+
+
+@pytest.mark.parametrize("archive", ["journal-old.md", "archive/journal.md", "a.md"])
+@pytest.mark.parametrize("entry", [[], [f"## {day(0)}", f"- {OFFICE}"]], ids=["empty", "begun"])
+def test_a_journal_is_followed_when_a_new_one_takes_its_name(cli, vault, archive, entry):
+    journal, archived = vault / "journal.md", vault / archive
+    entries = "# Journal", f"## {day(30)}", f"- {CACHE}", f"## {day(2)}"
+    write(journal, *entries, f"- {OLD}")
+    cli("--since", "all")
+    archived.parent.mkdir(exist_ok=True)
+    journal.rename(archived)
+    write(journal, "# Journal", *entry)
+    assert read(cli, "--dry-run") == read(cli) == [OFFICE] * bool(entry)
+    assert (cli.texts("review"), read(cli)) == ([], [])
+    assert night(cli, archived, *entries, f"- {NEW}") == ([NEW, *[OFFICE] * bool(entry), CACHE], [])
+    assert night(cli, journal, "# Journal", f"## {day(0)}") == ([NEW, CACHE], [OFFICE] * bool(entry))
+
+
+def test_a_journal_that_goes_on_beside_its_copy_stays_where_it_is(cli, vault):
+    entry = f"## {day(2)}", f"- {CACHE}", f"- {OLD}"
+    night(cli, vault / "journal.md", *entry)
+    write(vault / "copy.md", *entry)
+    write(vault / "journal.md", *entry, f"## {day(0)}", f"- {OFFICE}")
+    sources = {each["text"]: each["citations"][0]["source"] for each in cli.json()["candidates"]}
+    assert sources == {CACHE: str(vault / "copy.md"), OLD: str(vault / "copy.md"), OFFICE: str(vault / "journal.md")}

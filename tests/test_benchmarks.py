@@ -19,6 +19,7 @@ ROOT = Path(__file__).parents[1]
         ("masking.py absent.toml", "masking_unseen.toml"),
         ("night.py logs", "of the GitHub repository"),
         ("projects.py logs", "the GitHub repository"),
+        ("real_changes.py logs", "of the GitHub repository"),
         ("unseen.py tune logs out.jsonl", "of the GitHub repository"),
         ("search.py absent.db", "quoted_store.py makes"),
         ("quoted_store.py logs new.db", "of the GitHub repository"),

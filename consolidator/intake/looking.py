@@ -116,17 +116,21 @@ class Looker:
         return Moves(absent, self._machine, self.known_projects.name)
 
     def follow_rotations(self, changed: Sequence[Path]) -> None:
-        """Finds the journals that were renamed while a new one took their name."""
+        """Finds the journals that have lost all their lines to one new file: those were renamed, and begun anew."""
         read = {path: known.id for path in changed if (known := self.sources.get(str(path))) and known.was_read}
-        unread = [path for path in changed if path not in read]
-        if not (self.store and unread):
+        new = [path for path in changed if str(path) not in self.sources]
+        if not (self.store and new):
             return
+        moves = Moves(read, self._machine, self.known_projects.name)
         with self.store.reading() as session:
-            for path, source_id in read.items():
-                moves = Moves({path: source_id}, self._machine, self.known_projects.name)
-                if (heir := moves.heir_among(session, [path, *unread], self._lines_of)) and heir != path:
-                    self._rotated[path] = source_id, heir
-                    unread.remove(heir)
+
+            def shares(path: Path) -> dict[int, float]:
+                return moves.shares(session, path, self._lines_of(path))
+
+            emptied = {source_id: path for path, source_id in read.items() if source_id not in shares(path)}
+            for heir in new if emptied else ():
+                if whole := [each for each, share in shares(heir).items() if share == 1 and each in emptied]:
+                    self._rotated[emptied.pop(whole[0])] = whole[0], heir
 
     def _lines_of(self, path: Path) -> Sequence[Line]:
         try:
@@ -203,8 +207,10 @@ class Looker:
         if session:
             source = positions.find_source(session, str(episode.source))
             if source and (rotated := self._rotated.get(episode.source)) and rotated[0] == source.id:
-                changes.moved_away, source = rotated, None
-            elif not (source and positions.was_read(session, source)):
+                # What was too old stays so, and all else in the new journal is due.
+                look = FirstLook(source.first_look_from or self.floor, frozenset(source.too_old or ()))
+                return Changes(moved_away=rotated, first_look=look), look
+            if not (source and positions.was_read(session, source)):
                 former = next((each for each, heir in self._rotated.values() if heir == episode.source), None)
                 changes.moved_from = former or self.moves.former_source(session, episode.source, episode.lines)
                 source = session.get(SourceRow, changes.moved_from) if changes.moved_from else source

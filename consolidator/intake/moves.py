@@ -1,7 +1,7 @@
 """Knows a file that was moved, renamed or restored elsewhere, by the lines that were stored from it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -11,8 +11,6 @@ from consolidator.intake.revisions import may_be_one_project
 from episodes.discovery import is_text
 from episodes.model import Line, Project
 from store import lines as stored
-
-LinesOf = Callable[[Path], Sequence[Line]]
 
 
 class Moves:
@@ -34,9 +32,7 @@ class Moves:
     def former_source(self, session: Session, path: Path, lines: Sequence[Line]) -> int | None:
         """The missing source of which it holds most lines, each on its own day and in its own project."""
         if path not in self._found and lines:
-            self._load(session, None if is_text(path) else path.name, lines[0])
-            held = Counter(source_id for source_id, _ in {each for line in lines for each in self._holding(line)})
-            for source_id, count in held.most_common():
+            for source_id, count in self._held(session, path, lines).most_common():
                 # Under its old name, half of its lines will do.
                 enough = self._sizes.get(source_id, 0) / 2 - (self._names[source_id] == path.name) / 2
                 if source_id in self._sizes and count > enough:
@@ -45,9 +41,14 @@ class Moves:
                     break
         return self._found.get(path)
 
-    def heir_among(self, session: Session, paths: Iterable[Path], lines_of: LinesOf) -> Path | None:
-        """The first of these files that is a missing source."""
-        return next((path for path in paths if self.former_source(session, path, lines_of(path))), None)
+    def shares(self, session: Session, path: Path, lines: Sequence[Line]) -> dict[int, float]:
+        """For each source that it has lines of, the share of them that it holds."""
+        return {each: count / self._sizes[each] for each, count in self._held(session, path, lines).items()}
+
+    def _held(self, session: Session, path: Path, lines: Sequence[Line]) -> Counter[int]:
+        if lines:
+            self._load(session, None if is_text(path) else path.name, lines[0])
+        return Counter(source_id for source_id, _ in {each for line in lines for each in self._holding(line)})
 
     def _holding(self, line: Line) -> list[tuple[int, str]]:
         text = stored.squeezed(line.text)

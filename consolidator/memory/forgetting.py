@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 from consolidator.llm.cache import Cache
 from consolidator.llm.pool import REPLIES
 from consolidator.memory import state
-from consolidator.memory.reconcile import settling
+from consolidator.memory.reconcile import settling, timeline
 from store import forgetting
 from store.database import Store
 from store.forgetting import Doomed
-from store.tables import ClaimRow, ClaimVerdict
+from store.tables import ClaimRow, ClaimVerdict, FactStatus
 
 _FORGOTTEN = "the reason quoted something that has been forgotten"
 _TELLING_CHARACTERS = 40  # a reason may quote only the start of a text
@@ -29,10 +29,18 @@ def forget(session: Session, doomed: Doomed) -> None:
     openings = set(map(_as_quoted, forgetting.texts(session, doomed)))
     for row in beside:
         remove_quotes(row, lambda text: any(opening in (text or "") for opening in openings))
-    for proposal in _proposals_against(session, doomed.claims):
-        state.cut_loose(session, proposal, "has been forgotten")
+    _release_proposals(session, doomed)
     state.unlink(session, doomed.claims)
     forgetting.erase(session, doomed)
+
+
+def _release_proposals(session: Session, doomed: Doomed) -> None:
+    """Of those against a current fact, the latest that its note still says."""
+    standing = (each for each in _proposals_against(session, doomed.claims) if not each.is_withdrawn)
+    latest = {each.replaces_id: each for each in sorted(standing, key=timeline.moment)}
+    for fact_id, proposal in latest.items():
+        if session.get_one(ClaimRow, fact_id).status == FactStatus.ACTIVE:
+            state.cut_loose(session, proposal, "has been forgotten")
 
 
 def _proposals_against(session: Session, facts: Collection[int]) -> list[ClaimRow]:

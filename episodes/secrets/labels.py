@@ -58,6 +58,9 @@ _WORDS = tuple(
             "secret": "secret(?!ar)s?",
             "cred": "cred(?:ential)?s?(?![a-z])",
             "bearer": "bearer",
+            # In more languages. A dot is any letter with a mark.
+            "api": "api[ -](?:kl..(?![a-z])|n.(?:kkel|gle)|nyckel|sleutel|avain|anahtar.)"
+            "|(?:chave|chiave|klucz|kunci|kh.a) (?:d[ae] )?api",
             "pat": "_pat(?![a-z])",
         },
         Kind.HINT: {
@@ -68,7 +71,6 @@ _WORDS = tuple(
             "cookie": "cookies?",
             "sess": "sess(?:id|ionid(?<=jsessionid))",
             "clave": "clave",
-            **{word: word for word in ("chave", "chiave", "sleutel", "nyckel", "klucz", "anahtar", "kunci")},
             "wi": "wi-?fi",
             "salt": "salt",
         },
@@ -97,9 +99,9 @@ _OTHER_SCRIPTS = re.compile(
     "|[şŞ]ifre|[Hh]asło|[Ll]ösenord|[Mm]ật khẩu|पासवर्ड"
     "|كلمة (?:المرور|السر)|סיסמה|[Κκ]ωδικός|รหัสผ่าน)"
     "|[Тт]окен[а-я]{0,2}|[Кк]люч[а-я]{0,2}|[Сс]екрет|密钥|秘钥|密鑰|金鑰|令牌|トークン|キー"
-    "|シークレット|토큰|키|[Ss]chlüssel|[Cc]lé|[Cc]lef|[Kk]líč|[Nn]ø(?:kkel|gle)|[Kk]hóa|מפתח|مفتاح"
+    "|シークレット|토큰|키|[Ss]chlüssel|[Cc]lé|[Cc]lef"
 )
-_STARTS_OTHER_WORD = re.compile("[şŞậüéłöčøó\u0370-\u1fff\u3040-\ud7ff]")
+_STARTS_OTHER_WORD = re.compile("[şŞậüéłö\u0370-\u1fff\u3040-\ud7ff]")
 _GLUED_PREFIX = re.compile(
     r"(?:api|db|user|admin|root|store|key|bind|app|access|secret|smtp|ssh|auth|php|j|pg|new|require|master)\Z"
 )

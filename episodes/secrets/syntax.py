@@ -34,9 +34,8 @@ _PLACES = tuple(
             Look.HASH,
         ),
         ("_user ", r"add_user \S{1,60} (\S{1,300}+)", Look.MIXED),
-        *(
-            (f"{user}/", rf"(?<![^\s(`（：]){user}/([^\s/.`)）,，]{{6,100}}+)(?![/.]\S)", Look.MIXED)
-            for user in ("admin", "root")  # an account that needs no word for a login
+        *(  # an address, and its login in brackets
+            (f"({user}/", rf"://\S{{1,200}} \({user}/([^\s/()]{{6,100}})\)", Look.MIXED) for user in ("admin", "root")
         ),
         ("5432:", r"5432:[\w*-]{1,60}:[\w*-]{1,60}:(\S{1,300}+)", Look.NUMBER),  # .pgpass
     )

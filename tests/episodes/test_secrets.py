@@ -43,9 +43,9 @@ FIT = tomllib.loads((Path(__file__).parents[2] / "benchmarks/masking_fit.toml").
         ("Authorization: Bearer %s", BODY),
         ("curl -s -u ana:%s example.org", "swordfish"),
         ("İİİ api_key=%s", BODY),
-        *((f"API {word}: `%s`", BODY) for word in ("klíč", "sleutel", "nøkkel", "klucz", "chave")),
+        *((f"{words}: `%s`", BODY) for words in ("API klíč", "API-sleutel", "API-nøkkel", "Klucz API", "Chave da API")),
         ("Dashboard: http://192.0.2.4:3000 (admin/%s)", "hunter22"),
-        ("The NAS takes root/%s.", "Tr0ub4dor&3"),
+        ("The NAS is at https://nas.test (root/%s).", "Tr0ub4dor&3"),
     ],
 )
 def test_masks_the_secret_and_nothing_else(template: str, secret: str) -> None:
@@ -61,7 +61,8 @@ def test_masks_the_secret_and_nothing_else(template: str, secret: str) -> None:
         "password=$DB_PASSWORD API_KEY=${KEY} token: ${{ secrets.TOKEN }}",
         'api_key = os.environ["API_KEY"]',
         "password = read_password(path)",
-        "See admin/settings2/users, admin/oauth2.py, /root/backup2024 and admin/dashboard",
+        "See admin/settings2/users, admin/oauth2.py, /root/backup2024 and the branch admin/issue42",
+        "Primární klíč: user_id2024, Kata kunci: Laravel10",
         "password=password",
         "password: str",
         "postgres://app:${PASSWORD}@db/kiln",

@@ -37,12 +37,12 @@ _VALUE = re.compile(
         (?P<number>(?:{_FIGURE}\ ?[{_ANY_SIZE}]{{1,2}}(?![米克])){{1,4}}\d{{0,4}}|{_FIGURE}
             |[{_NUMERALS}百千](?:(?!千[米克])[{_NUMERALS}{_ANY_SIZE}]){{0,20}}(?:点[{_NUMERALS}]{{1,4}}[万亿]?)?)
         (?:\ ?多?(?:(?!{_NOT_UNITS})(?P<unit>{any_of(_UNITS)})|(?P<counter>[{_COUNTERS}])))?
-        (?P<and_a_half>(?<=个)半(?P<halved>小时|小時|月)|(?<=[天年])半(?!夜|年))? )""",
+        (?:(?<=[个個])半(?P<and_a_half>小时|小時|月))? )""",
     re.VERBOSE,
 )
 _PART = re.compile(rf"[\d.]+|[{_ANY_SIZE}]")
 _ONE = re.compile(rf"一[{_COUNTERS}]")
-_HALVES = {"30 min": re.compile("(?<![个個])半个?小时"), "6 mo": re.compile("(?<![上下前后])半年")}
+_HALF_AN_HOUR = re.compile(rf"(?<![\d{_NUMERALS}][个個])半个?小时")
 _EVERY = re.compile(rf"每({any_of(_UNITS)})")
 
 
@@ -56,9 +56,7 @@ def tokens_in(text: str, written_on: date | None) -> Iterator[Token]:
 def implied(text: str) -> set[str]:
     """一个 is mostly "a", so it vouches for 1 and is no token."""
     offers = {f"1 {_UNITS[unit]}" for unit in _EVERY.findall(text)}
-    return (
-        offers | ({"1"} if _ONE.search(text) else set()) | {form for form, half in _HALVES.items() if half.search(text)}
-    )
+    return offers | ({"1"} if _ONE.search(text) else set()) | ({"30 min"} if _HALF_AN_HOUR.search(text) else set())
 
 
 def _value(written: str) -> Decimal:
@@ -101,7 +99,7 @@ def _time(match: re.Match[str]) -> Token | None:
 
 def _quantity(match: re.Match[str]) -> Token | None:
     written, unit = match["number"], "%" if match["percent"] else _UNITS.get(match["unit"], "")
-    unit = _PERIODS.get(match["halved"], unit)
+    unit = _PERIODS.get(match["and_a_half"], unit)
     if not _is_a_count(match, unit):
         return None
     value = _value(written) + (Decimal("0.5") if match["and_a_half"] else 0)

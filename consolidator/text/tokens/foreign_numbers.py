@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from consolidator.text.tokens import foreign_words as words
 from consolidator.text.tokens import units
@@ -20,9 +21,9 @@ _NUMBER = re.compile(
 # Prices: "850,- €" has no cents, "15 k€" and "15 T€" are thousands, and "9€90" has its sign for a comma.
 _NO_CENTS = re.compile(r"[,.]--?(?![\w-])")
 _CURRENCY = re.compile(rf" ?({any_of([*units.CURRENCIES, 'franken'])})(?!\w)", re.IGNORECASE)
-_SCALED_PRICE = re.compile(r" ?(?P<scale>[kKTM]|Mds?|Mrd)(?P<currency>[€$£]|EUR\b)")
+_SCALED_PRICE = re.compile(r" ?(?P<scale>[kKM]|T(?=[€E])|Mds?|Mrd)(?P<currency>[€$£]|EUR\b)")
 _PRICE_SCALES = {"k": "thousand", "K": "thousand", "T": "thousand", "M": "million"}
-_CENTS_BEHIND = re.compile(r"€(\d\d)(?!\w|[.,]\d)")
+_CENTS_BEHIND = re.compile(r"(?<=\d)€(\d\d)(?!\w|[.,]\d)")
 _MULTIPLIER = re.compile(rf" ?({any_of(words.MULTIPLIERS)})\b(?:(?<=mio|mrd|tsd)\.(?= ))?(?: d(?:e\b|'))?", re.I)
 _UNIT = re.compile(rf"[ -]?(?:(?P<octets>{any_of(words.OCTETS)})|(?i:(?P<word>{any_of(words.UNITS)})))(?![\w'])")
 _RATE = re.compile(
@@ -34,6 +35,7 @@ _A_WORD = re.compile(r" [^\W\d]")
 _LIST_LABEL = re.compile(r"\b(?:ports?|p?ids|codes|statuses|sizes|timeouts|vlans|versions|rooms):? $", re.IGNORECASE)
 _AMOUNT_FOLLOWS = re.compile(r"(?:\b(?:is|was|to|about|around|over|under)|:) $")
 _COUNT_FOLLOWS = re.compile(r"\b(?:are|were|has|have|had|of|with) $")  # but "has 2 100 Mbps links"
+_MOST_SCALED = 20
 _AHEAD = 60  # characters that can hold a unit and a rate
 
 
@@ -58,7 +60,7 @@ def in_words(text: str, at: int, *, is_foreign: bool) -> Token | None:
     if not (spelled_out := number_at(text, at)):
         return None
     word, value = spelled_out
-    if word.partition(" ")[0] in words.ALSO_ENGLISH and not is_foreign:
+    if re.split("[- ]", word)[0] in words.ALSO_ENGLISH and not is_foreign:
         return None
     end, tail = _tail(text, at + len(word), is_foreign=is_foreign)
     found = respelled(text, (at, end), f"{value}{tail}")
@@ -71,9 +73,7 @@ def in_digits(text: str, at: int, *, is_foreign: bool, gaps_bind: bool) -> list[
     """Empty if English notation reads it rightly. `gaps_bind` says that its spaces are no-break ones."""
     if not (number := _NUMBER.match(text, at)):
         return []
-    if (cents := _CENTS_BEHIND.match(text, number.end())) and number[0].isdigit():
-        return [each] if (each := respelled(text, (at, cents.end()), f"{number[0]}.{cents[1]} €")) else []
-    end, tail = _price_tail(number) or _tail(text, number.end(), is_foreign=is_foreign)
+    end, tail = _tail(text, number.end(), is_foreign=is_foreign)
     written = number[0][len(number["sign"]) :]
     if number["plain"] and not tail:
         return []
@@ -89,8 +89,12 @@ def in_digits(text: str, at: int, *, is_foreign: bool, gaps_bind: bool) -> list[
 
 
 def implied(text: str) -> set[str]:
-    """The article in "eine Woche" and "un mois" vouches for a 1."""
+    """What a line says without a number of its own: the article in "eine Woche" vouches for a 1."""
     offers = {f"1 {words.UNITS[word.lower()]}" for word in _ONE_OF.findall(text)}
+    if scaled := _SCALED_PRICE.search(text):  # it may hold for other numbers: "Budget (k€): 15", "10 à 15 k€"
+        for number in islice(_NUMBER.finditer(text), _MOST_SCALED):
+            price = respelled(number[0], (0, len(number[0])), _digits(number) + _in_english(scaled))
+            offers |= price.offers if price else set()
     return offers | {form for idiom, form in words.IDIOMS.items() if idiom in text.lower()}
 
 
@@ -149,17 +153,32 @@ def _listed(number: re.Match[str], whole: Token) -> list[Token]:
     return [widened(each, joined) for each in found if each]
 
 
-def _price_tail(number: re.Match[str]) -> tuple[int, str] | None:
-    if scaled := _SCALED_PRICE.match(number.string, number.end()):
-        return scaled.end(), f" {_PRICE_SCALES.get(scaled['scale'], 'billion')} {scaled['currency']}"
-    dash = _NO_CENTS.match(number.string, number.end())
-    if dash and (currency := _CURRENCY.match(number.string, dash.end())):
+def _tail(text: str, at: int, *, is_foreign: bool) -> tuple[int, str]:
+    """Where a number's foreign multiplier, unit and rate end, and what they are in English."""
+    at, english = _price(text, at) or _scale_and_unit(text, at, is_foreign)
+    if is_foreign and (rate := _RATE.match(text, at)) and not units.PERIODS.get(english.strip()):
+        period = words.PERIOD_ADVERBS.get(rate["adverb"]) or _period(rate["period"].lower())
+        thing = rate["thing"] if rate["thing"].strip().lower() in units.UNITS else ""
+        if period:
+            at, english = rate.end(), f"{english}{thing} per {period}"
+    return at, english
+
+
+def _price(text: str, at: int) -> tuple[int, str] | None:
+    if scaled := _SCALED_PRICE.match(text, at):
+        return scaled.end(), _in_english(scaled)
+    if cents := _CENTS_BEHIND.match(text, at):
+        return cents.end(), f".{cents[1]} €"
+    if (dash := _NO_CENTS.match(text, at)) and (currency := _CURRENCY.match(text, dash.end())):
         return currency.end(), f" {words.UNITS.get(currency[1].lower(), currency[1])}"
     return None
 
 
-def _tail(text: str, at: int, *, is_foreign: bool) -> tuple[int, str]:
-    """Where a number's foreign multiplier, unit and rate end, and what they are in English."""
+def _in_english(scaled: re.Match[str]) -> str:
+    return f" {_PRICE_SCALES.get(scaled['scale'], 'billion')} {scaled['currency']}"
+
+
+def _scale_and_unit(text: str, at: int, is_foreign: bool) -> tuple[int, str]:
     english = ""
     scale = _MULTIPLIER.match(text, at)
     if scale and (is_foreign or scale[1].lower() not in units.MULTIPLIERS):
@@ -169,11 +188,6 @@ def _tail(text: str, at: int, *, is_foreign: bool) -> tuple[int, str]:
         at, english = unit.end(), f"{english} {words.OCTETS[unit['octets']]}"
     elif unit and (word := (unit["word"] or "").lower()) and _is_a_unit(unit, word, is_foreign):
         at, english = unit.end(), f"{english} {words.UNITS[word]}"
-    if is_foreign and (rate := _RATE.match(text, at)) and not units.PERIODS.get(english.strip()):
-        period = words.PERIOD_ADVERBS.get(rate["adverb"]) or _period(rate["period"].lower())
-        thing = rate["thing"] if rate["thing"].strip().lower() in units.UNITS else ""
-        if period:
-            at, english = rate.end(), f"{english}{thing} per {period}"
     return at, english
 
 

@@ -22,7 +22,7 @@ MULTIPLIERS = by_spelling(
     "thousand tausend tsd mille, million millionen millions mio, billion milliarde milliarden mrd milliard milliards"
 )
 PERIOD_ADVERBS = {"stündlich": "h", "täglich": "d", "wöchentlich": "wk", "monatlich": "mo", "jährlich": "yr"}
-IDIOMS = {"halbe stunde": "30 min", "halben stunde": "30 min", "demi-heure": "30 min"}
+IDIOMS = {"halbe stunde": "30 min", "halben stunde": "30 min", "demi-heure": "30 min", "doppelt": "2 x"}
 # In English text these mean something else.
 ALSO_ENGLISH = {"tag", "an", "mal", "grad", "dia", "octet", "octets", "elf", "sept", "seize", "six", "cent", "mars"}
 

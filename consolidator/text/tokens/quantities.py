@@ -72,7 +72,7 @@ def quantity(match: re.Match[str]) -> Token | None:
     if not rate:  # a value with no period fits any; one with a period fits only that
         return token(match[0], kind, match.start(), means, offers | {f"{form}/any" for form in means | offers})
     period = units.PERIODS.get(rate[1]) or units.PERIOD_ADVERBS[rate[2]]
-    as_one_unit = {f"{number} {units.PER_SECOND[unit]}"} if period == "s" and unit in units.PER_SECOND else set()
+    as_one_unit = {f"{number} {name}"} if (name := units.RATES.get(f"{unit}/{period}")) else set()
     wanted = frozenset({f"{form}/{each}" for form in means for each in (period, "any")} | as_one_unit)
     offered = frozenset(means | offers | {f"{form}/{period}" for form in means | offers} | as_one_unit)
     return Token(match.string[match.start() : rate.end()], kind, match.start(), wanted, offered)
@@ -144,7 +144,8 @@ def implied_quantities(text: str, tokens: list[Token], headers: str) -> set[str]
     for found in bare[:_MOST_BARE_NUMBERS]:  # its key, its row or its table's header may name its unit
         near = lowered[max(0, found.start - 60) : found.end + 20 * text.startswith((" |", " (", "*", "`"), found.end)]
         loose = _LETTERS.findall(QUANTITY.sub(" ", f"{near} {headers.lower()}"))
-        offers |= {f"{number} {units.UNITS[word]}" for number in found.means for word in loose if word in units.UNITS}
+        named = {f"{number} {units.UNITS[word]}" for number in found.means for word in loose if word in units.UNITS}
+        offers |= named | {f"{form}/any" for form in named}
     for left, right in pairwise(tokens):
         if _RANGE.fullmatch(text, left.end, right.start):
             offers |= _borrowed_unit(left, right) | _borrowed_unit(right, left)

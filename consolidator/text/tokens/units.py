@@ -17,7 +17,7 @@ UNITS = CURRENCIES | by_spelling(
     "ns nanosecond nanoseconds, µs microsecond microseconds, ms msec millisecond milliseconds,"
     "s sec secs second seconds, min mins minute minutes, h hr hrs hour hours, d day days, wk w wks week weeks,"
     "mo mos month months, yr y yrs year years,"
-    "byte bytes, bit bits, kbit, mbit, gbit,"
+    "byte bytes, bit bits, kbit kilobit kilobits, mbit megabit megabits, gbit gigabit gigabits, kph kmh, mph,"
     "kb kilobyte kilobytes, mb megabyte megabytes, gb gigabyte gigabytes gig gigs,"
     "tb terabyte terabytes, kib ki, mib mi, gib gi, tib ti, bps, kbps, mbps, gbps,"
     "% percent pct, x × times fold, px pixel pixels, fps, rpm, dpi, db,"
@@ -41,7 +41,7 @@ OTHER_READINGS = {
 UNITS |= {"per cent": "%", "degrees celsius": "°c", "degrees fahrenheit": "°f"}
 # Only letter case tells bits from bytes.
 CASED_UNITS = {"Kb": "kbit", "Mb": "mbit", "Gb": "gbit", "KBps": "kb", "MBps": "mb", "GBps": "gb"}
-PER_SECOND = {"bit": "bps", "kbit": "kbps", "mbit": "mbps", "gbit": "gbps"}
+RATES = {"bit/s": "bps", "kbit/s": "kbps", "mbit/s": "mbps", "gbit/s": "gbps", "km/h": "kph", "mile/h": "mph"}
 BROADER = {"°c": "deg", "°f": "deg"}
 PERIODS = {spelling: unit for spelling, unit in UNITS.items() if unit in {"s", "min", "h", "d", "wk", "mo", "yr"}}
 NEXT_SMALLER_PERIODS = list(pairwise(["yr", "mo", "wk", "d", "h", "min", "s"]))

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
+from consolidator.text.language import is_english
 from consolidator.text.tokens.token import Token, missing
 from consolidator.text.tokens.units import TIMES
 from consolidator.text.words import STOP_WORDS, stem, stems_of
@@ -24,12 +26,14 @@ _SEVERAL = r"several|many|multiple|both|some"
 _HOW_MANY_TIMES = re.compile(
     r"\b(?:twice|thrice|(?<!at )once(?=[.,;)]|$| (?:an?|per|every|each) [a-z]+(?:[.,;)]|$)))\b"
 )
-# Elsewhere "one" is the article too, so it counts only before the very word that the source gives a number.
+# Elsewhere "one" is the article too, so it counts only between the very words that the source has around a number.
 _FOREIGN_COUNT = re.compile(
-    r"(?:\b(?:k?eine?[mnrs]?(?: einzige[mnrs]?)?|null|une?(?: seule?)?|aucune?|zéro) |\bein(?=mal\b))"
-    r"(?P<thing>[^\W\d]{3,})"
-    r"|一[个個台名位条张份项次](?P<unspaced>[\u4e00-\u9fff]{0,2})"
+    r"(?P<before>\w+ )(?P<count>k?eine?[mnrs]?(?: einzige[mnrs]?)?|une?(?: seule?)?|aucune?|zéro)"
+    r" (?P<thing>[^\W\d]{3,})"
 )
+_CHINESE_COUNT = re.compile(r"(?P<before>\w)(?P<count>一[个個台名位条张份项])(?P<thing>\w\w)")
+_OWN_NUMERAL = re.compile(r"^(?:\w{1,4}?[个個台名位条张份项]|\S+ )")
+_LONGEST_WORD = 40
 _NEXT_WORDS = re.compile(r"(?:[ -][a-z]+){1,3}")
 
 
@@ -66,20 +70,21 @@ def other_times(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
 
 
 def other_foreign_counts(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
-    said = [each for line in claim.evidence for each in _FOREIGN_COUNT.finditer(line.line.text.lower())]
-    for match in _FOREIGN_COUNT.finditer(claim.text.lower()):
-        if not (thing := _foreign_thing(match)) or thing in map(_foreign_thing, said):
-            continue
+    text = "" if is_english(claim.text) else claim.text.lower()
+    for match in chain(_FOREIGN_COUNT.finditer(text), _CHINESE_COUNT.finditer(text)):
         for line in claim.evidence:
-            for number in missing((each for each in line.tokens if each.kind in ("number", "quantity")), claim.tokens):
-                counted = line.line.text[number.start : number.end + len(thing) + 2].lower()
-                if thing in counted and "1" not in number.offers:
-                    yield match[0], line, number.text
-
-
-def _foreign_thing(match: re.Match[str]) -> str:
-    """Less an ending that its plural may not have."""
-    return match["unspaced"] or (match["thing"] or "").removesuffix("s")
+            said = line.line.text.lower()
+            for number in missing(line.tokens, claim.tokens) if match[0] not in said else ():
+                is_a_count = any(
+                    each.isdecimal() and len(each) < 3 and each != "1" for each in number.offers
+                )  # 404 is a code
+                counted = _OWN_NUMERAL.sub("", said[number.start : number.end + _LONGEST_WORD])
+                if (
+                    is_a_count
+                    and said.endswith(match["before"], 0, number.start)
+                    and counted.startswith(match["thing"])
+                ):
+                    yield match["count"], line, number.text
 
 
 def _things(following: str) -> set[str]:

@@ -39,8 +39,8 @@ _WEEKDAYS = units.by_spelling(
     "6 samstag sonnabend samedi 六, 7 sonntag dimanche 日 天"
 )
 _WEEKDAY = re.compile(
-    rf"\b({'|'.join(each for each in _WEEKDAYS if len(each) > 1)})s?\b"
-    r"|(?:周|週|星期|礼拜)([一二三四五六日天])(?![次志])"
+    rf"\b({'|'.join(each for each in _WEEKDAYS if len(each) > 1)})"
+    r"|(?:周|週|星期|礼拜)([一二三四五六日天])(?![个個次天小分台条份期志报气])"  # not "three hours a week"
 )
 _NEXT_WORD = re.compile(r" [a-z]+")
 

@@ -283,3 +283,24 @@ def test_a_journal_that_goes_on_beside_its_copy_stays_where_it_is(cli, vault):
     write(vault / "journal.md", *entry, f"## {day(0)}", f"- {OFFICE}")
     sources = {each["text"]: each["citations"][0]["source"] for each in cli.json()["candidates"]}
     assert sources == {CACHE: str(vault / "copy.md"), OLD: str(vault / "copy.md"), OFFICE: str(vault / "journal.md")}
+
+
+def test_a_note_that_loses_most_of_its_lines_to_a_new_one_keeps_the_rest(cli, vault):
+    night(cli, vault / "inbox.md", f"- {CACHE}", f"- {OLD}", f"- {OFFICE}")
+    write(vault / "shop.md", f"- {CACHE}", f"- {OLD}")
+    assert night(cli, vault / "inbox.md", f"- {OFFICE}") == ([OLD, OFFICE, CACHE], [])
+
+
+def test_a_line_under_an_old_day_is_due_though_the_rest_has_moved_out(cli, vault):
+    old, recent = (f"## {day(20)}", f"- {CACHE}"), (f"## {day(3)}", f"- {OLD}")
+    night(cli, vault / "journal.md", *old, *recent)
+    write(vault / "api.md", *recent)
+    assert night(cli, vault / "journal.md", *old, f"- {OFFICE}") == ([OLD, OFFICE], [])
+
+
+def test_an_archive_stays_too_old_when_the_journal_is_appended_to_it(cli, vault):
+    old, recent = (f"## {day(400)}", f"- {CACHE}"), (f"## {day(3)}", f"- {OLD}")
+    write(vault / "archive.md", *old)
+    night(cli, vault / "journal.md", *recent)
+    write(vault / "archive.md", *old, *recent)
+    assert night(cli, vault / "journal.md", f"## {day(0)}", f"- {OFFICE}") == ([OLD, OFFICE], [])

@@ -160,3 +160,12 @@ def test_a_proposal_waits_only_while_a_log_backs_its_rival(cli, night, tmp_path,
     if is_said_twice:
         cli("approve", cli.json("review")[0]["id"])
         assert cli.texts("facts") == [new]
+
+
+def test_only_the_latest_proposal_takes_over_from_a_forgotten_fact(cli, night):
+    [fact] = night(0, "The API listens on port 8410.")
+    cli("approve", fact)
+    night(1, "The API listens on port 9000.")
+    night(2, "The API listens on port 9100.")
+    cli("forget", fact, "--yes")
+    assert cli.texts("facts") == ["The API listens on port 9100."]

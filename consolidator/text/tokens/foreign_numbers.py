@@ -66,7 +66,7 @@ def in_words(text: str, at: int, *, is_foreign: bool) -> Token | None:
     found = respelled(text, (at, end), f"{value}{tail}")
     if found and found.kind == "number":
         return None if word in words.ONLY_VOUCH else widened(found, {word})
-    return found
+    return widened(found, {str(value)}) if found and tail == " x" else found  # "dreimal", for "drei Versuche"
 
 
 def in_digits(text: str, at: int, *, is_foreign: bool, gaps_bind: bool) -> list[Token]:

@@ -49,6 +49,7 @@ EXACT = [
     ("Throughput (MB/s): 120", "Throughput is {}.", ["120 MB/s"], ["120 GB/s"]),
     ("The cart does 12 kph.", "The cart does {}.", ["12 km/h"], ["12 mph"]),
     ("试用期30天半价，每个半小时同步。", "试用期是{}。", ["30天", "30分钟"], ["31天"]),
+    ("Der Job hat drei Versuche.", "Der Job versucht es {}.", ["dreimal"], ["viermal"]),
     ("Die Mail ging doppelt raus.", "Die Mail ging {} raus.", ["zweimal"], ["dreimal"]),
     ("Der Host ist 10.200.100.150.", "Der Host ist {}.", ["10.200.100.150"], ["10.200.100.15"]),
     ("Die Ports sind 8080, 9090.", "Ein Port ist {}.", ["8080", "9090"], ["80"]),

@@ -51,10 +51,12 @@ def cases_of(settings: Settings, folder: Path, author: dict) -> Iterator[tuple[s
     found = sorted(picked(settings, folder / author["repo"], author["paths"]), key=lambda each: each[1].lines[0].time)
     quotes = {digest: quote(statement) for digest, statement in found}
     sure, doubtful = ([pair.split(">") for pair in author[kind].split()] for kind in ("sure", "doubtful"))
+    if lost := sum(old not in quotes or new not in quotes for old, new in sure):
+        print(f"{author['repo']}: {lost} of {len(sure)} sure pairs have a statement that is no longer picked")
     texts = list(quotes.values())
     for at, (digest, text) in enumerate(quotes.items()):
         outdated = {quotes[old] for old, new in sure + doubtful if new == digest and old in quotes}
-        if any(new == digest for _, new in sure):
+        if any(new == digest and old in quotes for old, new in sure):
             yield "outdates a quote", Case(text, texts[:at], outdated)
         elif not outdated:
             yield "outdates none", Case(text, texts[:at], outdated)

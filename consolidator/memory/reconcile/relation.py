@@ -33,7 +33,6 @@ RIVALS_ASKED_FROM, RIVALS_FROM = 0.1, 0.7  # of the trained model's belief; the 
 SUREST_RIVALRY = 0.93  # so that a sure judge outweighs it
 JOINT_ODDS_FROM, QUESTIONED_FROM = 0.35, 0.03  # the judge's odds, times the model's
 ANSWERS_FROM = 0.98  # a small judge says yes to most notes on the question's subject
-LONGEST_SHORT_FACT = 80  # characters
 LEAST_OVERLAP = 0.25  # of the shorter fact's words. The model is spared the rest
 
 
@@ -56,17 +55,12 @@ def _of_two_texts(older: str, newer: str, ask: Ask, project: Iterable[str]) -> R
         return "changed"
     if pair.numbers_two_things():
         return "unrelated"
-    if closeness(older, newer, project) < ASKED_FROM and (_are_long_quotes(pair) or _rivalry(pair) < RIVALS_ASKED_FROM):
+    if closeness(older, newer, project) < ASKED_FROM and _rivalry(pair) < RIVALS_ASKED_FROM:
         return "unrelated"
     if opinion := ask(pair.texts):
         return _by_judge(pair, opinion, ask)
     reads_so = pair.says_that_it_changed() or pair.differs_only_in_a_value()
     return "unclear" if reads_so or _rivalry(pair) >= RIVALS_FROM else "unrelated"
-
-
-def _are_long_quotes(pair: Comparison) -> bool:
-    """The trained model takes like headings for one subject, so their own words must be alike."""
-    return all(split_heading(text)[0] for text in pair.texts) and max(map(len, pair.texts)) > LONGEST_SHORT_FACT
 
 
 def _by_judge(pair: Comparison, opinion: Opinion, ask: Ask) -> Relation:

@@ -258,16 +258,3 @@ def test_a_judge_that_fails_on_pairs_only_makes_proposals(cli, ollama, night):
 def test_a_judge_that_is_not_sure_holds_nothing_back_by_itself():
     pair = "Glaze recipes are stored in grams.", "Glaze recipes are now displayed in ounces."
     assert [relate(*pair, lambda _, p=p: Opinion(0, p)) for p in (0.6, 0.95)] == ["unrelated", "unclear"]
-
-
-@pytest.mark.parametrize(
-    ("newer", "relation"),
-    [
-        ("Kiln schedule notes: changed from a paper sheet to a shared calendar that everyone can edit", "unrelated"),
-        ("Kiln schedule notes: the bisque load now goes in after lunch, once the glaze shelves are empty", "unclear"),
-        ("Kiln schedule notes: now after lunch", "unclear"),
-    ],
-)
-def test_long_quotes_need_more_in_common_than_their_headings(monkeypatch, newer, relation):
-    monkeypatch.setattr("consolidator.memory.reconcile.rivalry.rivalry", lambda *_: 0.9)
-    assert relate("Kiln schedule: the bisque load goes in at dawn", newer, lambda _: Opinion(0, 0.6)) == relation

@@ -33,6 +33,7 @@ RIVALS_ASKED_FROM, RIVALS_FROM = 0.1, 0.7  # of the trained model's belief; the 
 SUREST_RIVALRY = 0.93  # so that a sure judge outweighs it
 JOINT_ODDS_FROM, QUESTIONED_FROM = 0.35, 0.03  # the judge's odds, times the model's
 ANSWERS_FROM = 0.98  # a small judge says yes to most notes on the question's subject
+LONGEST_QUESTIONED = 100  # characters. A longer fact answers several questions
 LEAST_OVERLAP = 0.25  # of the shorter fact's words. The model is spared the rest
 
 
@@ -81,7 +82,8 @@ def _by_judge(pair: Comparison, opinion: Opinion, ask: Ask) -> Relation:
 
 def _may_be_rivals(pair: Comparison, opinion: Opinion) -> bool:
     odds = _odds(opinion.changed) * _odds(_rivalry(pair))
-    if QUESTIONED_FROM <= odds < JOINT_ODDS_FROM and opinion.is_trusted and opinion.answer_one_question:
+    is_doubtful = QUESTIONED_FROM <= odds < JOINT_ODDS_FROM and len(pair.texts[0]) <= LONGEST_QUESTIONED
+    if is_doubtful and opinion.is_trusted and opinion.answer_one_question:
         return opinion.answer_one_question() >= ANSWERS_FROM
     return odds >= JOINT_ODDS_FROM
 

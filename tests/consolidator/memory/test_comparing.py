@@ -189,6 +189,15 @@ def test_no_question_is_written_for_a_clear_pair_or_by_a_judge_that_failed_calib
     assert relate(*DOUBTFUL_CHANGE, lambda _: opinion) == relation
 
 
+@pytest.mark.parametrize(("detail", "relation"), [("", "unclear"), (", with one nightly dump" * 4, "unrelated")])
+def test_no_question_is_written_for_a_long_fact(monkeypatch, detail, relation):
+    monkeypatch.setattr("consolidator.memory.reconcile.rivalry.rivalry", lambda *_: 0.3)
+    opinion = Opinion(0, 0.3, answer_one_question=lambda: 1)
+    assert (
+        relate(f"The shop database is MySQL{detail}.", "The shop database is Postgres.", lambda _: opinion) == relation
+    )
+
+
 def test_a_shared_heading_neither_makes_a_likeness_nor_hides_one():
     def never(pair):
         raise AssertionError(pair)

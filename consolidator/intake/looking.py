@@ -123,13 +123,11 @@ class Looker:
             return
         moves = Moves(read, self._machine, self.known_projects.name)
         with self.store.reading() as session:
-
-            def shares(path: Path) -> dict[int, float]:
-                return moves.shares(session, path, self._lines_of(path))
-
-            emptied = {source_id: path for path, source_id in read.items() if source_id not in shares(path)}
+            kept = {path: moves.shares(session, path, self._lines_of(path)) for path in read}
+            emptied = {source_id: path for path, source_id in read.items() if source_id not in kept[path]}
             for heir in new if emptied else ():
-                if whole := [each for each, share in shares(heir).items() if share == 1 and each in emptied]:
+                shares = moves.shares(session, heir, self._lines_of(heir))
+                if whole := [each for each, share in shares.items() if share == 1 and each in emptied]:
                     self._rotated[emptied.pop(whole[0])] = whole[0], heir
 
     def _lines_of(self, path: Path) -> Sequence[Line]:

@@ -58,7 +58,7 @@ _WORDS = tuple(
             "secret": "secret(?!ar)s?",
             "cred": "cred(?:ential)?s?(?![a-z])",
             "bearer": "bearer",
-            # In more languages. A dot is any letter with a mark.
+            # "API key" in more languages. A dot stands for a letter with a mark.
             "api": "api[ -](?:kl..(?![a-z])|n.(?:kkel|gle)|nyckel|sleutel|avain|anahtar.)"
             "|(?:chave|chiave|klucz|kunci|kh.a) (?:d[ae] )?api",
             "pat": "_pat(?![a-z])",

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from consolidator.text.language import is_english
 from consolidator.text.tokens import (
@@ -38,6 +38,7 @@ _OPENING_WORDS |= {"usd", "eur", "gbp", "chf", "a", *foreign_words.MONTHS}
 _CHINESE_RANGE = re.compile(r"(?<=\d)[到至～](?=\d)")
 _NO_BREAK_GROUP = re.compile(r"\D{0,5}\d{1,3}[\u00a0\u202f\u2009]\d")
 LONGEST_TOKEN = 2_000
+_LONGEST_WORD = 80
 
 
 def normalise(text: str) -> str:
@@ -68,9 +69,12 @@ def hard_tokens(text: str, written_on: date | None = None) -> list[Token]:
 def _is_plain_word(piece: str) -> bool:
     """The quick way past most of a sentence."""
     word = piece.rstrip(".")
-    if not word.isalpha() or not (word.islower() or word[0].isupper()):
-        return False
-    return word.lower() not in _OPENING_WORDS and number_at(word, 0) is None
+    return word.isalpha() and (word.islower() or word[0].isupper()) and not _may_open_a_token(word[:_LONGEST_WORD])
+
+
+@lru_cache(maxsize=20_000)
+def _may_open_a_token(word: str) -> bool:
+    return word.lower() in _OPENING_WORDS or number_at(word, 0) is not None
 
 
 class _Scanner:

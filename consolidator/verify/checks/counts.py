@@ -71,20 +71,22 @@ def other_times(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
 
 def other_foreign_counts(claim: LocatedClaim) -> Iterator[tuple[str, SourceLine, str]]:
     text = "" if is_english(claim.text) else claim.text.lower()
-    for match in chain(_FOREIGN_COUNT.finditer(text), _CHINESE_COUNT.finditer(text)):
+    for one in chain(_FOREIGN_COUNT.finditer(text), _CHINESE_COUNT.finditer(text)):
         for line in claim.evidence:
-            said = line.line.text.lower()
-            for number in missing(line.tokens, claim.tokens) if match[0] not in said else ():
-                is_a_count = any(
-                    each.isdecimal() and len(each) < 3 and each != "1" for each in number.offers
-                )  # 404 is a code
-                counted = _OWN_NUMERAL.sub("", said[number.start : number.end + _LONGEST_WORD])
-                if (
-                    is_a_count
-                    and said.endswith(match["before"], 0, number.start)
-                    and counted.startswith(match["thing"])
-                ):
-                    yield match["count"], line, number.text
+            numbers = filter(_may_count_several, missing(line.tokens, claim.tokens))
+            if other := next((each for each in numbers if _stands_in_place_of(one, each, line)), None):
+                yield one["count"], line, other.text
+
+
+def _may_count_several(number: Token) -> bool:
+    """One of three digits is as likely a code: 404."""
+    return any(each.isdecimal() and len(each) < 3 and each != "1" for each in number.offers)
+
+
+def _stands_in_place_of(one: re.Match[str], number: Token, line: SourceLine) -> bool:
+    said = line.line.text.lower()
+    counted = _OWN_NUMERAL.sub("", said[number.start : number.end + _LONGEST_WORD])
+    return one[0] not in said and said.endswith(one["before"], 0, number.start) and counted.startswith(one["thing"])
 
 
 def _things(following: str) -> set[str]:

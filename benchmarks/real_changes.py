@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common import listed_logs, require_saved
+from unseen import picked_in
 
 from consolidator.base.config import Settings, load_settings
 from consolidator.base.fingerprint import fingerprint
 from consolidator.intake.backlog import Backlog, Selection
-from consolidator.intake.rating import Rater
 from consolidator.llm.pool import Models
 from consolidator.memory.reconcile.relation import Ask, closeness, relate
 from consolidator.memory.reconcile.settling import MOST_ASKED
@@ -41,10 +41,8 @@ def picked(settings: Settings, folder: Path, names: list[str]) -> Iterator[tuple
     """With their digests."""
     backlog = Backlog(settings, Selection(paths=[folder / name for name in names]), None)
     for name in names:
-        episode, lines = backlog.read(folder / name)
-        for ratings in Rater(settings, backlog.known_projects, None).ratings(lines, episode.lines).values():
-            for statement in (each.statement for each in ratings if each.is_picked):
-                yield fingerprint(name, statement.lines[0].n, statement.text)[:8], statement
+        for statement in picked_in(settings, backlog, folder / name):
+            yield fingerprint(name, statement.lines[0].n, statement.text)[:8], statement
 
 
 def cases_of(settings: Settings, folder: Path, author: dict) -> Iterator[tuple[str, Case]]:

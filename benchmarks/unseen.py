@@ -24,6 +24,7 @@ from consolidator.memory.episode_outcome import EpisodeOutcome
 from consolidator.nightly.outcome import Watcher
 from consolidator.nightly.run import run_job
 from consolidator.picking.quoting import quote
+from consolidator.picking.statements import Statement
 from consolidator.recall import views
 
 
@@ -47,10 +48,14 @@ def logs_of(part: str, folder: Path, only: Sequence[str] = ()) -> dict[Path, dic
     return logs
 
 
-def quoted_alone(settings: Settings, backlog: Backlog, path: Path) -> Iterator[dict]:
+def picked_in(settings: Settings, backlog: Backlog, path: Path) -> list[Statement]:
     episode, lines = backlog.read(path)
     ratings = Rater(settings, backlog.known_projects, None).ratings(lines, episode.lines)
-    for statement in (each.statement for some in ratings.values() for each in some if each.is_picked):
+    return [each.statement for some in ratings.values() for each in some if each.is_picked]
+
+
+def quoted_alone(settings: Settings, backlog: Backlog, path: Path) -> Iterator[dict]:
+    for statement in picked_in(settings, backlog, path):
         cited = [line.n for line in (*statement.context, *statement.lines)]
         yield {"by": "scorer", "log": str(path), "lines": cited, "text": quote(statement), "verdict": "keep"}
 

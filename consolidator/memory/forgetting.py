@@ -1,6 +1,7 @@
 """Takes text out of the store, its backups, the caches and the exports."""
 
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from sqlalchemy.orm import Session
 from consolidator.llm.cache import Cache
 from consolidator.llm.pool import REPLIES
 from consolidator.memory import state
-from consolidator.memory.reconcile import settling, timeline
-from store import forgetting
+from consolidator.memory.reconcile import settling
+from store import claims, forgetting
 from store.database import Store
 from store.forgetting import Doomed
 from store.tables import ClaimRow, ClaimVerdict, FactStatus
@@ -35,19 +36,13 @@ def forget(session: Session, doomed: Doomed) -> None:
 
 
 def _release_proposals(session: Session, doomed: Doomed) -> None:
-    """Of those against a current fact, the latest that its note still says."""
-    standing = (each for each in _proposals_against(session, doomed.claims) if not each.is_withdrawn)
-    latest = {each.replaces_id: each for each in sorted(standing, key=timeline.moment)}
-    for fact_id, proposal in latest.items():
-        if session.get_one(ClaimRow, fact_id).status == FactStatus.ACTIVE:
-            state.cut_loose(session, proposal, "has been forgotten")
-
-
-def _proposals_against(session: Session, facts: Collection[int]) -> list[ClaimRow]:
-    rows = forgetting.pointing_at(session, ClaimRow.replaces_id, facts)
-    return [
-        row for row in rows if row.verdict == ClaimVerdict.REVIEW and row.label == "proposal" and not row.repeats_id
-    ]
+    against = defaultdict(list)
+    for row in forgetting.pointing_at(session, ClaimRow.replaces_id, doomed.claims):
+        against[session.get_one(ClaimRow, row.replaces_id)].append(row)
+    for fact, rows in against.items():
+        # Of two from one line, the later.
+        if fact.status == FactStatus.ACTIVE and (heir := settling.heir_among(reversed(rows))):
+            state.cut_loose(session, heir, "has been forgotten")
 
 
 def _as_quoted(text: str) -> str:
@@ -85,7 +80,7 @@ def _promote_repeats(session: Session, doomed: Doomed) -> None:
             state.take_standing(heir, fact)
             for earlier in forgetting.pointing_at(session, ClaimRow.superseded_by_id, [fact.id]):
                 state.supersede(earlier, heir.id)
-            for proposal in _proposals_against(session, [fact.id]):
+            for proposal in settling.proposals_among(claims.where(session, replaces_id=fact.id)):
                 settling.propose(session, proposal, heir, settling.MAY_CONFLICT)
         state.stand_alone(heir)
         state.index(session, heir)

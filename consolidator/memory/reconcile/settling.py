@@ -3,7 +3,7 @@
 It is a step of its own after an episode's commit, since it may ask a model. A candidate is no fact until then.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal
 
@@ -184,9 +184,18 @@ def propose(session: Session, row: ClaimRow, target: ClaimRow, why: str) -> None
 
 def give_way(session: Session, fact: ClaimRow, why: str) -> None:
     """To the latest proposal against it, or else an older value would come back, or none be active."""
-    waiting = claims.where(session, replaces_id=fact.id, verdict=ClaimVerdict.REVIEW, label="proposal", repeats_id=None)
-    if heir := max((each for each in waiting if not each.is_withdrawn), key=timeline.moment, default=None):
+    if heir := heir_among(claims.where(session, replaces_id=fact.id)):
         state.take_over(session, heir, fact, f"what it might have replaced {why}")
+
+
+def heir_among(rows: Iterable[ClaimRow]) -> ClaimRow | None:
+    """The latest proposal that its note still says."""
+    return max((each for each in proposals_among(rows) if not each.is_withdrawn), key=timeline.moment, default=None)
+
+
+def proposals_among(rows: Iterable[ClaimRow]) -> list[ClaimRow]:
+    waiting = (row for row in rows if row.verdict == ClaimVerdict.REVIEW and row.repeats_id is None)
+    return [row for row in waiting if row.label == "proposal"]
 
 
 def _has_no_project(row: ClaimRow) -> bool:

@@ -95,7 +95,8 @@ def implied(text: str) -> set[str]:
         for number in islice(_NUMBER.finditer(text), _MOST_SCALED):
             price = respelled(number[0], (0, len(number[0])), _digits(number) + _in_english(scaled))
             offers |= price.offers if price else set()
-    return offers | {form for idiom, form in words.IDIOMS.items() if idiom in text.lower()}
+    lowered = text.lower()
+    return offers | {form for idiom, form in words.IDIOMS.items() if idiom in lowered}
 
 
 def is_two_faced(written: str) -> bool:

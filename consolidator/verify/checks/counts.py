@@ -31,8 +31,9 @@ _FOREIGN_COUNT = re.compile(
     r"(?P<before>\w+ )(?P<count>k?eine?[mnrs]?(?: einzige[mnrs]?)?|une?(?: seule?)?|aucune?|zéro)"
     r" (?P<thing>[^\W\d]{3,})"
 )
-_CHINESE_COUNT = re.compile(r"(?P<before>\w)(?P<count>一[个個台名位条张份项])(?P<thing>\w\w)")
-_OWN_NUMERAL = re.compile(r"^(?:\w{1,4}?[个個台名位条张份项]|\S+ )")
+_COUNTER = "[个個台名位条张份项]"
+_CHINESE_COUNT = re.compile(rf"(?P<before>\w)(?P<count>一{_COUNTER})(?P<thing>\w\w)")
+_OWN_NUMERAL = re.compile(rf"^(?:\w{{1,4}}?{_COUNTER}|\S+ )")
 _LONGEST_WORD = 40
 _NEXT_WORDS = re.compile(r"(?:[ -][a-z]+){1,3}")
 
